@@ -1,0 +1,69 @@
+"""Importing, sampling and exporting at the papers' size: python -m benchmarks.bulk"""
+
+import time
+
+import typer
+
+from benchmarks import crowd, inputs
+from benchmarks.installation import Installation, measure, temporary
+
+TABLE_2 = """
+subjects = "shared"
+[[batch]]
+question = "typicality"
+top = 100
+sample = 500
+[[batch]]
+question = "saliency"
+top = 10
+sample = 500
+"""
+
+
+def show(site: Installation, title: str, *command: object) -> None:
+    seconds, megabytes = measure(site, *command)
+    print(f"{title}: {seconds:.2f} s, {megabytes:.0f} MB", flush=True)
+
+
+def systems(site: Installation, size: int) -> None:
+    names = [f"system-{seed}" for seed in range(6)]
+    for seed, name in enumerate(names):
+        file = inputs.write_assertions(site.home / "in.csv", size, seed)
+        show(site, f"import {size:,} assertions as {name}", "import", name, file)
+    study = inputs.write_study(site.home, "table2", names, TABLE_2)
+    show(site, "create a study of 2 batches of 6 x 500", "study", "create", study)
+    show(site, "dump a system", "dump", names[0])
+    with site.serving():
+        [rater] = crowd.arrive(site.launch("table2")[0], 1)
+        importing = site.start("import", "meanwhile", site.home / "in.csv")
+        while importing.poll() is None and (form := rater.fetch()):
+            rater.send(form)
+            time.sleep(0.2)
+        importing.communicate()
+    print(f"a rater's longest wait during an import: {max(rater.waits):.2f} s")
+
+
+def ratings(site: Installation, size: int) -> None:
+    site.run("import", "rated", inputs.write_assertions(site.home / "in.csv", size // 3, seed=9))
+    batch = '[[batch]]\nquestion = "typicality"\nper_page = 100'
+    study = inputs.write_study(site.home, "rated", ["rated"], batch)
+    show(site, f"create a study of {size // 3:,} items", "study", "create", study)
+    show(site, f"simulate {size:,} ratings", "simulate", "rated")
+    for _ in range(3):
+        show(site, f"export {size:,} ratings", "export", "rated")
+    show(site, f"report on {size:,} ratings", "report", "rated")
+
+
+def main(assertions: int = 1_400_000, rated: int = 300_000, postgres: str | None = None) -> None:
+    """A size of 0 skips that part."""
+    with temporary(postgres) as site:
+        site.run("systems")  # creates the tables
+        show(site, "--help", "--help")
+        if assertions:
+            systems(site, assertions)
+        if rated:
+            ratings(site, rated)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,41 @@
+"""Made-up systems in the shape of a materialized knowledge base."""
+
+import csv
+import random
+import string
+from itertools import islice
+from pathlib import Path
+
+from generation.neural.comet import PREDICATES
+
+
+def write_assertions(path: Path, size: int, seed: int) -> Path:
+    """Ten scored objects for each subject and predicate. Seeds share subjects, not objects."""
+    spelling = random.Random(0)
+    words = [
+        "".join(spelling.choices(string.ascii_lowercase, k=spelling.randint(4, 9)))
+        for _ in range(30_000)
+    ]
+    chance = random.Random(seed)
+    rows = (
+        (
+            f"{words[subject % len(words)]} {words[subject // len(words)]}",
+            predicate,
+            " ".join(chance.choices(words, k=chance.randint(2, 3))),
+            round(-chance.expovariate(0.3), 4),
+        )
+        for subject in range(size)
+        for predicate in PREDICATES
+        for _ in range(10)
+    )
+    with path.open("w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["subject", "predicate", "object", "score"])
+        writer.writerows(islice(rows, size))
+    return path
+
+
+def write_study(folder: Path, name: str, systems: list[str], batches: str) -> Path:
+    path = folder / f"{name}.toml"
+    path.write_text(f"name = {name!r}\nsystems = {systems!r}\n{batches}")
+    return path

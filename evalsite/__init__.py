@@ -1,0 +1,1 @@
+"""The ground floor: settings, accounts, jobs, and reading and writing tables."""

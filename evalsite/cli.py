@@ -1,0 +1,74 @@
+"""The `evalsite` command. Only the command that was asked for is imported."""
+
+import os
+import sys
+from pkgutil import resolve_name
+
+from evalsite import home
+from evalsite.errors import InputError, suggestion
+
+COMMANDS = {
+    "demo": ("hits.commands.demo:demo", "Run the whole path on bundled examples, then serve it"),
+    "import": ("generation.commands.systems:import_", "Store a file's candidates as a system"),
+    "train": ("generation.commands.models:train", "Fine-tune a language model"),
+    "generate": ("generation.commands.models:generate", "Generate assertions as a new system"),
+    "systems": ("generation.commands.systems:systems", "List the systems, or describe one"),
+    "dump": ("generation.commands.systems:dump", "Write a system's candidates as CSV"),
+    "study": ("hits.commands.study:study", "Create, launch, follow and close studies"),
+    "simulate": ("hits.commands.results:simulate", "Rehearse a study with simulated raters"),
+    "report": ("hits.commands.results:report", "Print a study's tables"),
+    "export": ("hits.commands.results:export", "Write a study's ratings as CSV"),
+    "serve": ("evalsite.commands.serve:serve", "Run the site, its workers and the scheduler"),
+    "login": ("evalsite.commands.serve:login", "Print a one-time login link"),
+    "worker": ("evalsite.commands.work:worker", "Run a Celery worker alone"),
+    "scheduler": ("evalsite.commands.work:scheduler", "Run the scheduler alone"),
+    "jobs": ("evalsite.commands.work:jobs", "List training and generation jobs"),
+}
+
+
+def main() -> None:
+    name, *arguments = sys.argv[1:] or ["--help"]
+    if name in ("--help", "-h", "help"):
+        print(usage())
+        return
+    try:
+        run(name, arguments)
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+
+
+def usage() -> str:
+    listing = "\n".join(f"  {name:<10} {summary}" for name, (_, summary) in COMMANDS.items())
+    return (
+        "Usage: evalsite COMMAND [--help]\n\n"
+        "From a language model to the human-evaluation table in your paper.\n\n"
+        f"{listing}\n\nData folder (EVALSITE_HOME): {home.folder()}"
+    )
+
+
+def run(name: str, arguments: list[str]) -> None:
+    # Deferred, so that `evalsite --help` answers at once.
+    import django
+    import typer
+    from django.core import management
+
+    from evalsite import database
+
+    if name == "demo":
+        home.switch_to_demo()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
+    django.setup()
+    if name not in COMMANDS:
+        if name not in management.get_commands():
+            raise InputError(f"There is no command '{name}'. {suggestion(name, COMMANDS)}")
+        management.execute_from_command_line(["evalsite", name, *arguments])
+        return
+    if "--help" not in arguments:
+        database.migrate()
+    command = resolve_name(COMMANDS[name][0])
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    if isinstance(command, typer.Typer):
+        app.add_typer(command)
+    else:
+        app.command()(command)
+    app(arguments, prog_name=f"evalsite {name}")

@@ -1,0 +1,54 @@
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+from django.conf import settings
+
+from evalsite import accounts, home, processes
+from evalsite.errors import InputError
+from evalsite.terminal import note, say
+
+LOOPBACK = {"127.0.0.1": "127.0.0.1", "localhost": "localhost", "::1": "[::1]"}
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
+
+
+def serve(
+    port: Port = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    web_processes: Annotated[
+        int | None, typer.Option(min=1, help="Default: one a core, 2 to 4.")
+    ] = None,
+) -> None:
+    """Run the site, its workers and the scheduler, until Ctrl-C."""
+    with site(host, port, web_processes) as supervisor:
+        administrator = accounts.administrator()
+        if administrator.last_login:
+            note("`evalsite login` prints a login link.")
+        else:
+            say(f"Log in (the link works once): {accounts.login_link(administrator)}")
+        supervisor.watch()
+
+
+@contextmanager
+def site(host: str, port: int, web_processes: int | None = None) -> Iterator[processes.Supervisor]:
+    if host not in LOOPBACK and not settings.PUBLIC_URL:
+        raise InputError(
+            f"To listen on {host}, set EVALSITE_URL to the address that raters will use, "
+            f"such as http://rate.example.org:{port}."
+        )
+    with processes.listen(host, port) as listener:
+        home.remember_address(f"http://{LOOPBACK.get(host, host)}:{listener.getsockname()[1]}")
+        web = processes.web(listener, web_processes or min(4, max(2, os.cpu_count() or 1)))
+        queues = ["default", "gpu"] if processes.models_installed() else ["default"]
+        workers = [processes.worker(queue) for queue in queues]
+        with processes.running(web, *workers, processes.scheduler()) as supervisor:
+            say(f"Serving {home.address()} (Ctrl-C stops it)")
+            yield supervisor
+
+
+def login() -> None:
+    """Print a link that logs the administrator in. It works once, within a day."""
+    say(accounts.login_link(accounts.administrator()))

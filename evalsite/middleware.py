@@ -1,0 +1,29 @@
+"""Keeps pages to themselves: out of caches, logs and other hosts' reach."""
+
+import logging
+import re
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def private_pages(get_response: Handler) -> Handler:
+    def add_headers(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response["Content-Security-Policy"] = "default-src 'self'; base-uri 'none'"
+        response["Cache-Control"] = "no-store"
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return add_headers
+
+
+class HideLinks(logging.Filter):
+    """Rating and login links are credentials, and Django logs the path of a failed request."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.msg = re.sub(r"/(rate|login)/\S+", r"/\1/…", record.getMessage())
+        record.args = None
+        return True

@@ -1,0 +1,69 @@
+from datetime import datetime
+from typing import Any, Self
+
+from django.db import models
+from django.utils import timezone
+
+from evalsite.errors import InputError, suggestion
+
+
+class Job(models.Model):
+    """Long work. This row is the truth about it; a queue message is only a nudge."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    title = models.TextField()
+    function = models.TextField(help_text="module:name, called with a Run and the arguments")
+    arguments = models.JSONField()
+    queue = models.TextField(help_text="Empty when a command runs the job in its own process")
+    state = models.TextField(choices=State, default=State.QUEUED)
+    attempt = models.PositiveIntegerField(default=0, help_text="Only the latest attempt may write")
+    lapses = models.PositiveIntegerField(default=0, help_text="Lost leases since the last progress")
+    lease_until = models.DateTimeField()
+    done = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+    error = models.TextField(default="")
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Staged(models.Model):
+    """A named thing that takes many commits to write, and is hidden until it is whole."""
+
+    class Stage(models.TextChoices):
+        BUILDING = "building"
+        READY = "ready"
+        DISCARDED = "discarded"
+
+    name = models.TextField()
+    stage = models.TextField(choices=Stage, default=Stage.BUILDING)
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
+    written_at: "models.DateTimeField[datetime, datetime]" = models.DateTimeField(
+        default=timezone.now
+    )
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(
+                fields=["name"], condition=models.Q(stage="ready"), name="%(class)s_name"
+            )
+        ]
+
+    @classmethod
+    def ready(cls) -> models.QuerySet[Self]:
+        return cls._default_manager.filter(stage=cls.Stage.READY)
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        if found := cls.ready().filter(name=name).first():
+            return found
+        known = cls.ready().values_list("name", flat=True)
+        raise InputError(f"There is no {cls._meta.model_name} '{name}'. {suggestion(name, known)}")
+
+    def parts(self) -> list[models.QuerySet[Any]]:
+        """The rows that belong to this one, in an order in which they can be deleted."""
+        raise NotImplementedError

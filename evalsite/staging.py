@@ -1,0 +1,111 @@
+"""All or nothing, for writes too large for one transaction."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.db import IntegrityError, models, transaction
+from django.utils import timezone
+
+from evalsite import database
+from evalsite.errors import InputError
+from evalsite.models import Job, Staged
+from evalsite.progress import Progress, silent
+
+ABANDONED_AFTER = timedelta(minutes=10)
+MAX_NAME_LENGTH = 100
+
+
+def check_name(name: str) -> None:
+    """Names stand in URLs, file names and tables."""
+    printable = name.isprintable() and name == name.strip() and not re.search(r"^\.|[/\\]", name)
+    if not printable or not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise InputError(
+            f"{name[:MAX_NAME_LENGTH]!r} cannot be a name. Use 1 to {MAX_NAME_LENGTH} characters, "
+            "with no slash, no leading dot and no space at either end."
+        )
+
+
+def check_free(model: type[Staged], name: str) -> None:
+    check_name(name)
+    if model.ready().filter(name=name).exists():
+        raise name_taken(model, name)
+
+
+def name_taken(model: type[Staged], name: str) -> InputError:
+    return InputError(f"There is already a {model._meta.model_name} '{name}'. Choose another name.")
+
+
+@contextmanager
+def building(row: Staged) -> Iterator[None]:
+    """Stores the row hidden, and shows it if the block ends well."""
+    row.save()
+    try:
+        yield
+        reveal(row)
+    except BaseException:
+        # Only marked, so that Ctrl-C answers at once. The sweep deletes it.
+        still_building(row).update(stage=Staged.Stage.DISCARDED)
+        raise
+
+
+def write(
+    owner: Staged,
+    model: type[models.Model],
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    progress: Progress = silent,
+    total: int = 0,
+) -> None:
+    """Inserts rows that belong to a hidden owner, in short transactions."""
+    writer = database.BulkWriter()
+    written = 0
+    for chunk in database.chunks(rows):
+        with writer.transaction():
+            keep_building(owner)
+            database.insert_rows(model, columns, chunk)
+        written += len(chunk)
+        progress(written, total)
+
+
+def reveal(row: Staged) -> None:
+    try:
+        with transaction.atomic():
+            keep_building(row)
+            still_building(row).update(stage=Staged.Stage.READY)
+    except IntegrityError as error:
+        raise name_taken(type(row), row.name) from error
+    row.stage = Staged.Stage.READY
+
+
+def still_building(row: Staged) -> models.QuerySet[Staged]:
+    return type(row)._default_manager.filter(pk=row.pk, stage=Staged.Stage.BUILDING)
+
+
+def keep_building(row: Staged) -> None:
+    if not still_building(row).update(written_at=timezone.now()):
+        raise InputError(f"Writing '{row.name}' stalled so long that it was given up. Try again.")
+
+
+def delete(row: Staged) -> None:
+    """Deletes a discarded row and its parts. Safe to interrupt and repeat."""
+    writer = database.BulkWriter()
+    for part in row.parts():
+        while part.exists():
+            with writer.transaction():
+                part.filter(pk__in=part.values("pk")[: database.CHUNK_ROWS]).delete()
+    row.delete()
+
+
+def delete_abandoned() -> None:
+    for model in Staged.__subclasses__():
+        rows = model._default_manager
+        stalled = rows.filter(
+            stage=Staged.Stage.BUILDING, written_at__lt=timezone.now() - ABANDONED_AFTER
+        )
+        unfinished_jobs = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+        stalled.exclude(job__in=unfinished_jobs).update(stage=Staged.Stage.DISCARDED)
+        for row in rows.filter(stage=Staged.Stage.DISCARDED):
+            delete(row)

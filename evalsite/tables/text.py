@@ -1,0 +1,47 @@
+"""Lines of a UTF-8 file, gzipped or not."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from evalsite.errors import InputError
+
+MAX_LINE_LENGTH = 10_000_000
+NOT_UTF8 = 'this is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8") or as .xlsx.'
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+    if not path.is_file():
+        what = "this is not a regular file" if path.exists() else "there is no such file"
+        raise InputError(f"{path}: {what}. Check the path.")
+    try:
+        with path.open("rb") as file:
+            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{path}: the gzip file is damaged or cut short. Copy it again."
+        ) from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it ({error.strerror}).") from error
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """Each line, ending in a line feed whatever the file's own line ends are."""
+    with open_bytes(path) as file, io.TextIOWrapper(file, encoding="utf-8-sig") as text:
+        try:
+            for number, line in enumerate(iter(partial(text.readline, MAX_LINE_LENGTH), ""), 1):
+                if "\0" in line:
+                    raise InputError(f"{path}, line {number}: {NOT_UTF8}")
+                if len(line) == MAX_LINE_LENGTH:
+                    raise InputError(
+                        f"{path}, line {number}: a line may hold {MAX_LINE_LENGTH:,} characters. "
+                        "Put one record on each line."
+                    )
+                yield line
+        except UnicodeDecodeError as error:
+            raise InputError(f"{path}: {NOT_UTF8}") from error

@@ -1,0 +1,1 @@
+"""Where candidates come from: systems, imports, language models and wording."""

@@ -1,0 +1,110 @@
+"""Arguments with their implicit premises: ARCT, ART and the enthymeme paper's parallel files."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from evalsite.errors import InputError
+from evalsite.tables.reading import Table, TableFile
+from evalsite.tables.text import read_lines
+from generation.extraction import generated_premise, gold_premise
+from generation.formats.records import Contents, Record
+from generation.kinds import PREMISE
+
+
+@dataclass(frozen=True)
+class Argument:
+    premise: str
+    claim: str
+    intent: str = ""
+
+
+def arct(file: TableFile) -> Contents | None:
+    choices = {"0": "warrant0", "1": "warrant1"}
+    return labelled_choice(file, "ARCT", ("reason", "claim", "correctlabelw0orw1"), choices)
+
+
+def art(file: TableFile) -> Contents | None:
+    return labelled_choice(file, "ART", ("obs1", "obs2", "label"), {"1": "hyp1", "2": "hyp2"})
+
+
+def labelled_choice(
+    file: TableFile, format: str, names: tuple[str, str, str], choices: dict[str, str]
+) -> Contents | None:
+    """Rows with a right and a wrong premise, and a label that says which is right."""
+    needed = [*names, *choices.values()]
+    table = file.with_header(lambda header: set(needed) <= set(header))
+
+    def records(table: Table) -> Iterator[Record]:
+        for line, cells in table.rows(needed):
+            row = dict(zip(table.header, cells, strict=True))
+            premise, claim, label = (row[name] for name in names)
+            if label not in choices:
+                raise table.error(line, f"{names[2]} must be {' or '.join(choices)}: '{label}'.")
+            yield line, premise, claim, row[choices[label]], ""
+
+    return table and Contents(format, PREMISE, records(table))
+
+
+def ending(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def read_source(path: Path) -> list[Argument | None]:
+    """Lines of `premise # claim` or `premise # xIntent # claim`. None stands for an empty line."""
+    lines = [line.strip() for line in read_lines(path)]
+    while lines and not lines[-1]:
+        lines.pop()
+    arguments: list[Argument | None] = []
+    first_width = 0
+    for number, line in enumerate(lines, 1):
+        parts = [part.strip() for part in re.split(r"(?<= )#(?= )|\[SEP\]", line)]
+        first_width = first_width or (len(parts) if line else 0)
+        if line and (len(parts) not in (2, 3) or len(parts) != first_width):
+            raise InputError(
+                f"{path}, line {number}: write every line as 'premise # claim', "
+                "or every line as 'premise # xIntent # claim'."
+            )
+        arguments.append(Argument(parts[0], parts[-1], *parts[1:-1]) if line else None)
+    return arguments
+
+
+def parallel_files(path: Path, source: Path | None) -> Contents:
+    if ending(path) == ".source":
+        raise InputError(f"{path}: this holds only inputs. Name its .hypo or .target file instead.")
+    source = source or path.with_name(
+        re.sub(r"(?i)\.(hypo|target)(?=\.gz$|$)", ".source", path.name)
+    )
+    if not source.exists():
+        raise InputError(f"{path}: its inputs are not at {source}. Name their file with --source.")
+    arguments = read_source(source)
+    outputs = [line.strip() for line in read_lines(path)]
+    if len(outputs) < len(arguments) or any(outputs[len(arguments) :]):
+        raise InputError(
+            f"{path} has {len(outputs):,} lines and {source} has {len(arguments):,}. "
+            "They must match line for line."
+        )
+    gold = ending(path) == ".target"
+
+    def records() -> Iterator[Record]:
+        for line, (argument, output) in enumerate(zip(arguments, outputs, strict=False), 1):
+            if argument:
+                for premise in premises(output, argument, gold, f"{path}, line {line}"):
+                    yield line, argument.premise, argument.claim, premise, "", argument.intent
+            elif output:
+                raise InputError(f"{source}, line {line}: it is empty, but {path} has an output.")
+
+    return Contents("parallel text", PREMISE, records(), ["xintent"])
+
+
+def premises(output: str, argument: Argument, gold: bool, place: str) -> list[str]:
+    if not gold:
+        return [generated_premise(output, argument.premise, argument.claim)]
+    if not output.startswith(("['", '["')):
+        return [gold_premise(output, argument.premise, argument.claim)]
+    try:
+        return [str(premise) for premise in ast.literal_eval(output)]
+    except (ValueError, SyntaxError, MemoryError, RecursionError) as error:
+        raise InputError(f"{place}: this is not a complete list of quoted premises.") from error

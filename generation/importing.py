@@ -1,0 +1,99 @@
+"""Stores the candidates in a user's files as a system."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from evalsite import database, staging
+from evalsite.errors import InputError
+from evalsite.progress import Progress, silent
+from generation import cleaning, kinds
+from generation.formats.detection import open_candidates
+from generation.models import CANDIDATE_COLUMNS, Candidate, System
+
+
+@dataclass(frozen=True)
+class DataFile:
+    path: Path
+    dataset: str = ""
+    source: Path | None = None
+    """The inputs of a `.hypo` or `.target` file."""
+
+    def provenance(self) -> dict[str, str]:
+        with self.path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return {"name": self.path.name, "dataset": self.dataset, "sha256": digest}
+
+
+@dataclass(frozen=True)
+class Candidates:
+    kind: kinds.Kind
+    cleaned: cleaning.Cleaned
+    files: list[dict[str, str]]
+
+
+def read_candidates(files: Sequence[DataFile], columns: Sequence[str] = ()) -> Candidates:
+    opened = [(file, open_candidates(file.path, columns, file.source)) for file in files]
+    kind = opened[0][1].kind
+    for file, contents in opened:
+        if contents.kind is not kind:
+            raise InputError(
+                f"{file.path} holds {contents.kind.name}s and {files[0].path} holds {kind.name}s. "
+                "Import them as two systems."
+            )
+    frames = (cleaning.read_frame(file.path, contents, file.dataset) for file, contents in opened)
+    cleaned = cleaning.clean(pl.concat(frames, how="diagonal", rechunk=False), kind)
+    described = [file.provenance() | {"format": contents.format} for file, contents in opened]
+    return Candidates(kind, cleaned, described)
+
+
+def import_system(
+    name: str, files: Sequence[DataFile], columns: Sequence[str] = (), progress: Progress = silent
+) -> System:
+    """All of the files' candidates become visible at once, or none do."""
+    staging.check_free(System, name)
+    read = read_candidates(files, columns)
+    frame = read.cleaned.frame
+    metadata = [
+        column
+        for column in frame.columns
+        if column.startswith(cleaning.METADATA) and (frame[column] != "").any()
+    ]
+    names = [column.removeprefix(cleaning.METADATA) for column in metadata]
+    system = System(
+        name=name,
+        kind=read.kind.name,
+        size=frame.height,
+        failed=int((frame["object"] == "").sum()),
+        predicates=sorted(frame["predicate"].unique()) if read.kind is kinds.ASSERTION else [],
+        columns=["dataset", *names] if (frame["dataset"] != "").any() else names,
+        provenance={
+            "files": read.files,
+            "duplicates": read.cleaned.duplicates,
+            "needless_blanks": read.cleaned.needless_blanks,
+        },
+    )
+    with staging.building(system):
+        table = frame.select(*cleaning.INPUT, "object", "score", "position", *metadata)
+        rows = candidate_rows(system, table, names)
+        staging.write(system, Candidate, CANDIDATE_COLUMNS, rows, progress, system.size)
+        database.refresh_statistics(Candidate)
+    return system
+
+
+def candidate_rows(
+    system: System, table: pl.DataFrame, metadata: list[str]
+) -> Iterator[tuple[Any, ...]]:
+    kind, system_id = kinds.KINDS[system.kind], system.pk
+    topic = lru_cache(maxsize=256)(lambda *given: kinds.topic(kind, *given))
+    for row in table.iter_rows(buffer_size=database.CHUNK_ROWS):
+        cells = metadata and {
+            key: cell for key, cell in zip(metadata, row[6:], strict=True) if cell
+        }
+        yield system_id, topic(*row[:3]), *row[:6], json.dumps(cells) if cells else None

@@ -1,0 +1,1 @@
+"""What people say about candidates: studies, sampling, dealing and reports."""

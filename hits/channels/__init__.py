@@ -1,0 +1,1 @@
+"""Where raters come from, one folder each."""

@@ -1,0 +1,1 @@
+"""Raters who come by our own links."""

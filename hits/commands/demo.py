@@ -1,0 +1,31 @@
+from shlex import quote
+from typing import Annotated
+
+import typer
+
+from evalsite import accounts, home
+from evalsite.commands.serve import Port, site
+from evalsite.terminal import note, say
+from hits.channels.link.raters import open_link
+from hits.demo import steps
+from hits.reports.formats import as_table
+from hits.reports.results import study_report
+
+
+def demo(
+    serve: Annotated[bool, typer.Option(help="--no-serve stops at the tables.")] = True,
+    port: Port = 8000,
+    model: Annotated[str, typer.Option(help="The model to fine-tune.")] = "distilbert/distilgpt2",
+) -> None:
+    """Train, generate, sample, rate and report on bundled examples, apart from your own data."""
+    steps.import_examples()
+    compared = steps.generate_or_fall_back(model)
+    for study in steps.rehearsed_studies(compared):
+        say("\n" + as_table(study_report(study)))
+    note(f"For other commands on this data: export EVALSITE_HOME={quote(str(home.folder()))}")
+    if serve:
+        visitors = steps.visitors_study(compared)
+        with site("127.0.0.1", port) as supervisor:
+            say(f"Rate a fresh study:  {open_link(visitors.batches.get())}")
+            say(f"See the results:     {accounts.login_link(accounts.administrator())}")
+            supervisor.watch()

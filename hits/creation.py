@@ -1,0 +1,46 @@
+"""Stores a drafted study, whole or not at all."""
+
+import json
+
+from evalsite import database, staging
+from hits import planning
+from hits.drafting import BatchDraft, Draft
+from hits.models import Item, Pick, Study
+
+ITEM_COLUMNS = ["batch_id", "number", "turn", "text", "parts", "wanted"]
+PICK_COLUMNS = ["batch_id", "system_id", "candidate_id", "item_id", "group", "rank"]
+
+
+def create_study(draft: Draft) -> Study:
+    """Publishes nothing: the study is a draft until it is launched."""
+    staging.check_free(Study, draft.study.name)
+    planning.check_budget(draft.study, [drafted.batch for drafted in draft.batches])
+    with staging.building(draft.study):
+        first_number = 1
+        for drafted in draft.batches:
+            store_batch(drafted, first_number)
+            first_number += len(drafted.items)
+        database.refresh_statistics(Item, Pick)
+    return draft.study
+
+
+def store_batch(drafted: BatchDraft, first_number: int) -> None:
+    batch, study = drafted.batch, drafted.batch.study
+    batch.next_turn = first_number + batch.size
+    batch.save()
+    wanted = study.spec.crowd.raters
+    items = (
+        (batch.pk, number, number, item.text, item.parts and json.dumps(item.parts), wanted)
+        for number, item in enumerate(drafted.items, first_number)
+    )
+    staging.write(study, Item, ITEM_COLUMNS, items)
+    item_ids = list(batch.items.order_by("number").values_list("pk", flat=True))
+    picks = (
+        (batch.pk, pick.pool.system.pk, pick.member.id, item_id, pick.pool.group, pick.rank)
+        for item_id, alike in [
+            *zip(item_ids, (item.picks for item in drafted.items), strict=True),
+            (None, drafted.failed),
+        ]
+        for pick in alike
+    )
+    staging.write(study, Pick, PICK_COLUMNS, picks)

@@ -1,0 +1,1 @@
+"""The whole path on bundled examples. The example files are model-written."""

@@ -1,0 +1,177 @@
+"""From a study file to its samples and items, all in memory. Nothing is stored."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from evalsite.errors import InputError, suggestion
+from evalsite.tables.reading import read_list
+from evalsite.tomlfiles import read_toml
+from generation import kinds
+from generation.models import System
+from generation.wording import Wording, load_wording
+from hits import sampling
+from hits.items import ItemDraft, word_and_mix
+from hits.models import Batch, Study
+from hits.pools import Pool, pools_of
+from hits.questions import load_question
+from hits.studyfile import BatchSpec, StudySpec
+from hits.summaries import PoolSummary, Summary
+
+EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class BatchDraft:
+    batch: Batch
+    items: list[ItemDraft]
+    failed: list[sampling.Drawn]
+
+
+@dataclass(frozen=True)
+class Draft:
+    study: Study
+    batches: list[BatchDraft]
+
+
+def draft_from_file(path: Path) -> Draft:
+    spec = read_toml(path, StudySpec)
+    try:
+        return draft(spec, path.parent)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def draft(spec: StudySpec, folder: Path) -> Draft:
+    """Files that the study names are looked for in `folder`."""
+    systems = [System.named(name) for name in spec.systems]
+    if len({system.kind for system in systems}) > 1:
+        mixed = ", ".join(f"{system.name} holds {system.kind}s" for system in systems)
+        raise InputError(f"A study compares one kind of candidate, but {mixed}.")
+    study = Study(name=spec.name, kind=systems[0].kind, settings=spec.model_dump())
+    wording = load_wording(spec.wording, folder)
+    predicates = chosen_predicates(spec, systems)
+    wording.require(predicates)
+    questions = [load_question(batch.question, folder) for batch in spec.batch]
+    names = batch_names([b.name or q.name for b, q in zip(spec.batch, questions, strict=True)])
+    batches = []
+    for index, (name, question) in enumerate(zip(names, questions, strict=True)):
+        batch = Batch(study=study, name=name, index=index, asked=question.model_dump())
+        batches.append(
+            draft_batch(batch, filtered_pools(spec, batch.spec, systems, folder), wording)
+        )
+    return Draft(study, batches)
+
+
+def batch_names(wanted: Sequence[str]) -> list[str]:
+    names: list[str] = []
+    for name in wanted:
+        numbered = (f"{name}-{number}" for number in range(2, len(wanted) + 2))
+        names.append(next(free for free in (name, *numbered) if free not in names))
+    return names
+
+
+def chosen_predicates(spec: StudySpec, systems: Sequence[System]) -> list[str]:
+    present = {name.casefold(): name for system in systems for name in system.predicates}
+    for name in spec.predicates or ():
+        if systems[0].kind != kinds.ASSERTION.name:
+            raise InputError(f"`predicates` filters assertions, and these are {systems[0].kind}s.")
+        if name.casefold() not in present:
+            known = suggestion(name, present.values())
+            raise InputError(f"No system has the predicate '{name}'. {known}")
+    return spec.predicates or list(present.values())
+
+
+def filtered_pools(
+    spec: StudySpec, batch: BatchSpec, systems: Sequence[System], folder: Path
+) -> list[Pool]:
+    for system in systems:
+        if batch.by and batch.by not in system.columns:
+            raise InputError(
+                f"`by` names the column '{batch.by}', which {system.name} lacks. "
+                + suggestion(batch.by, system.columns)
+            )
+    predicates = {name.casefold() for name in spec.predicates} if spec.predicates else None
+    pools = [
+        pool
+        for system in systems
+        for pool in pools_of(system, predicates, batch.by, batch.top, spec.seed)
+    ]
+    if spec.subjects:
+        if spec.subjects.lower() == "shared":
+            topics = set.intersection(*topics_by_system(pools, spec.systems).values())
+        elif systems[0].kind == kinds.ASSERTION.name:
+            topics = set(map(kinds.subject_topic, read_list(folder / spec.subjects, "subject")))
+        else:
+            raise InputError(f"A `subjects` file filters assertions, not {systems[0].kind}s.")
+        pools = [pool.within(topics) for pool in pools]
+    for name, topics in topics_by_system(pools, spec.systems).items():
+        if not topics:
+            raise InputError(f"`predicates` and `subjects` leave nothing of {name}. Widen them.")
+    return sorted((pool for pool in pools if pool.counts), key=lambda pool: pool.group)
+
+
+def topics_by_system(pools: Sequence[Pool], systems: Sequence[str]) -> dict[str, set[int]]:
+    topics: dict[str, set[int]] = {name: set() for name in systems}
+    for pool in pools:
+        topics[pool.system.name].update(pool.counts)
+    return topics
+
+
+def draw_batch(batch: Batch, pools: Sequence[Pool]) -> tuple[list[sampling.Drawn], list[int]]:
+    """The sample, and the size of what each pool's part was drawn from."""
+    sample = batch.spec.sample
+    if not batch.spec.paired:
+        drawn = [pick for pool in pools for pick in sampling.draw(pool, sample, batch.name)]
+        return drawn, [sum(pool.sizes.values()) for pool in pools]
+    groups = defaultdict(list)
+    for pool in pools:
+        groups[pool.group].append(pool)
+    drawn, sizes = [], []
+    for group, members in groups.items():
+        picks, shared = sampling.draw_paired(members, sample, batch.name)
+        complete = len(members) == len(batch.study.spec.systems)
+        if not (complete and any(pick.member.subject for pick in picks)):
+            raise InputError(
+                f"`paired` needs inputs that every system has, and {batch.name} has none"
+                + (f" where {batch.spec.by} is '{group}'" if batch.spec.by else "")
+                + ". Inputs match on their data set label too. Check those, or leave `paired` out."
+            )
+        drawn += picks
+        sizes += [shared] * len(members)
+    return drawn, sizes
+
+
+def draft_batch(batch: Batch, pools: Sequence[Pool], wording: Wording) -> BatchDraft:
+    spec = batch.study.spec
+    drawn, sizes = draw_batch(batch, pools)
+    failed = [pick for pick in drawn if not pick.member.object]
+    shown = [pick for pick in drawn if pick.member.object]
+    items = word_and_mix(shown, kinds.KINDS[batch.study.kind], wording, (spec.seed, batch.name))
+    if not items:
+        raise InputError(
+            f"Every candidate sampled for {batch.name} failed: nothing is to be rated."
+        )
+    sampled = Counter((pick.pool.system.name, pick.pool.group) for pick in drawn)
+    topics = topics_by_system(pools, spec.systems)
+    predicates = {pick.member.predicate for pick in shown if pick.pool.system.predicates}
+    batch.size = len(items)
+    batch.sampling = Summary(
+        pools=[
+            PoolSummary(
+                system=pool.system.name,
+                group=pool.group,
+                size=size,
+                sampled=sampled[pool.system.name, pool.group],
+            )
+            for pool, size in zip(pools, sizes, strict=True)
+        ],
+        subjects={name: len(found) for name, found in topics.items()},
+        shared_subjects=len(set.intersection(*topics.values())),
+        failed=len(failed),
+        examples=[item.text for item in items[:EXAMPLES]],
+        fallback=wording.fallback,
+        borrowed=sorted(name for name in predicates if name.casefold() in wording.borrowed),
+    ).model_dump()
+    return BatchDraft(batch, items, failed)

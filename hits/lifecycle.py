@@ -1,0 +1,80 @@
+"""Launching, pausing, closing and deleting a study, and withdrawing its items."""
+
+from django.db import transaction
+
+from evalsite import staging
+from evalsite.errors import InputError
+from hits import dealing
+from hits.models import Item, Rating, Study
+
+State = Study.State
+
+
+def launch(study: Study) -> None:
+    move(study, State.LIVE, (State.DRAFT, State.LIVE), "launched")
+
+
+def pause(study: Study) -> None:
+    """No new page is dealt. Open pages can still be sent."""
+    move(study, State.PAUSED, (State.LIVE, State.PAUSED), "paused")
+
+
+def resume(study: Study) -> None:
+    move(study, State.LIVE, (State.PAUSED, State.LIVE), "resumed")
+
+
+def close(study: Study) -> None:
+    """Like pausing, but for good."""
+    move(study, State.CLOSED, tuple(State), "closed")
+
+
+def move(study: Study, target: State, allowed: tuple[State, ...], done: str) -> None:
+    with transaction.atomic():
+        study.lock()
+        if study.simulated and target != State.CLOSED:
+            raise InputError(
+                f"{study.name} holds simulated ratings, so people cannot rate it. "
+                f"Run `evalsite study delete {study.name}`, and create it again."
+            )
+        if study.state not in allowed:
+            hint = {"draft": " Use `study launch`.", "paused": " Use `study resume`."}
+            raise InputError(
+                f"{study.name} is {study.state}, so it cannot be {done}.{hint.get(study.state, '')}"
+            )
+        study.state = target
+        study.save(update_fields=["state"])
+
+
+def has_real_ratings(study: Study) -> bool:
+    return not study.simulated and Rating.objects.filter(rater__study=study).exists()
+
+
+def delete(study: Study) -> None:
+    """Only a study that holds nobody's work, and that nobody can be working on."""
+    with transaction.atomic():
+        study.lock()
+        if has_real_ratings(study):
+            raise InputError(f"{study.name} holds people's ratings, so it is kept.")
+        at_work = study.raters.filter(assignments__state="open").exists()
+        if not study.simulated and (study.state == State.LIVE or at_work):
+            raise InputError(
+                f"Raters may be at work on {study.name}. Close it and let them finish."
+            )
+        study.stage, study.state = Study.Stage.DISCARDED, State.CLOSED
+        study.save(update_fields=["stage", "state"])
+    staging.delete(study)
+
+
+def withdraw(study: Study, number: int, withdrawn: bool = True) -> Item:
+    """A withdrawn item is shown to nobody and enters no number. Its ratings are kept."""
+    with transaction.atomic():
+        study.lock()
+        item = Item.objects.filter(batch__study=study, number=number).first()
+        if not item:
+            raise InputError(
+                f"{study.name} has no item {number}. `study status` lists the numbers."
+            )
+        item.withdrawn = withdrawn
+        item.save(update_fields=["withdrawn"])
+        dealing.requeue(item.batch, [item.pk])
+    return item

@@ -1,0 +1,81 @@
+"""Who rates, and what they said."""
+
+import secrets
+
+from django.db import models
+from django.db.models import Q
+
+from hits.models.studies import Batch, Item, Study, new_token
+
+REPORTED = ""
+"""The answer of a rater who reported the item as offensive."""
+
+
+def new_pseudonym() -> str:
+    return f"R-{secrets.token_hex(6)}"
+
+
+class Rater(models.Model):
+    class Origin(models.TextChoices):
+        SELF_DECLARED = "self-declared"
+        INVITED = "invited"
+        SIMULATED = "simulated"
+
+    study = models.ForeignKey(Study, models.DO_NOTHING, related_name="raters")
+    origin = models.TextField(choices=Origin)
+    outside_id = models.TextField(default="", help_text="From `?rater=`, or an invitation's name")
+    token = models.TextField(unique=True, default=new_token)
+    pseudonym = models.TextField(unique=True, default=new_pseudonym)
+    consented_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "outside_id"], condition=~Q(outside_id=""), name="rater_outside_id"
+            )
+        ]
+
+
+class Assignment(models.Model):
+    """One page of items given to one rater."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        LAPSED = "lapsed"
+        SUBMITTED = "submitted"
+
+    batch = models.ForeignKey(Batch, models.DO_NOTHING, related_name="assignments")
+    rater = models.ForeignKey(Rater, models.DO_NOTHING, related_name="assignments", db_index=False)
+    number = models.PositiveIntegerField(help_text="From 1, among this rater's pages of the batch")
+    items = models.JSONField(help_text="Item ids, in the order shown")
+    last_turn = models.PositiveBigIntegerField(help_text="How far down the queue the rater has got")
+    answered_before = models.PositiveIntegerField()
+    state = models.TextField(choices=State, default=State.OPEN)
+    dealt_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    seconds = models.FloatField(null=True, help_text="From dealing to submission")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["rater", "batch", "number"], name="assignment_number"),
+            models.UniqueConstraint(
+                fields=["batch", "rater"], condition=Q(state="open"), name="assignment_one_open"
+            ),
+        ]
+
+
+class Rating(models.Model):
+    item = models.ForeignKey(Item, models.DO_NOTHING, related_name="ratings", db_index=False)
+    rater = models.ForeignKey(Rater, models.DO_NOTHING, related_name="ratings")
+    assignment = models.ForeignKey(Assignment, models.DO_NOTHING, related_name="ratings")
+    answer = models.TextField()
+    place = models.PositiveSmallIntegerField(null=True, help_text="1 to N, if it is counted")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["item", "rater"], name="rating_once"),
+            models.UniqueConstraint(fields=["item", "place"], name="rating_place"),
+        ]
+        indexes = [
+            models.Index(fields=["item"], condition=Q(answer=REPORTED), name="rating_reported")
+        ]

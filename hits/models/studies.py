@@ -1,0 +1,142 @@
+"""What is to be rated."""
+
+import secrets
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+from django.apps import apps
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from evalsite.models import Staged
+from generation.kinds import KINDS
+from generation.models import Candidate, System
+from hits.questions import Question
+from hits.studyfile import BatchSpec, StudySpec
+
+MIN_PAGE_TIME = timedelta(minutes=15)
+PATIENCE = 5  # times the expected time for a page
+
+OPEN_ITEMS = Q(withdrawn=False, wanted__gt=F("rated") + F("held"))
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
+class Study(Staged):
+    """Systems compared under one seed and one crowd."""
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        LIVE = "live"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    kind = models.TextField(choices=[(name, name) for name in KINDS])
+    settings = models.JSONField(help_text="The study file, with its defaults filled in")
+    state = models.TextField(choices=State, default=State.DRAFT)
+    simulated = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    @cached_property
+    def spec(self) -> StudySpec:
+        return StudySpec.model_validate(self.settings)
+
+    def lock(self) -> None:
+        """Takes this study's turn to write, and reads its state afresh. Needs a transaction.
+
+        Whatever changes who holds or has rated an item takes it first, so none of it can race.
+        """
+        row = Study.objects.select_for_update(no_key=True).values_list("state", "simulated")
+        self.state, self.simulated = row.get(pk=self.pk)
+
+    def parts(self) -> list[models.QuerySet[Any]]:
+        return [
+            apps.get_model("hits.Rating").objects.filter(item__batch__study=self),
+            apps.get_model("hits.Assignment").objects.filter(batch__study=self),
+            self.raters.all(),
+            Pick.objects.filter(batch__study=self),
+            Item.objects.filter(batch__study=self),
+            self.batches.all(),
+        ]
+
+
+class Batch(models.Model):
+    """One question asked about one sample."""
+
+    study = models.ForeignKey(Study, models.DO_NOTHING, related_name="batches")
+    name = models.TextField()
+    index = models.PositiveIntegerField(help_text="Its place in the study file, from 0")
+    key = models.TextField(unique=True, default=new_token, help_text="The secret in its link")
+    asked = models.JSONField(help_text="The question, frozen at creation")
+    sampling = models.JSONField(help_text="A hits.summaries.Summary")
+    size = models.PositiveIntegerField(help_text="Items")
+    next_turn = models.PositiveBigIntegerField(help_text="Past the last turn of its items")
+
+    class Meta:
+        ordering = ["index"]
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="batch_name")]
+
+    @cached_property
+    def question(self) -> Question:
+        return Question.model_validate(self.asked)
+
+    @property
+    def spec(self) -> BatchSpec:
+        return self.study.spec.batch[self.index]
+
+    @property
+    def per_page(self) -> int:
+        return self.spec.per_page or self.study.spec.crowd.per_page
+
+    @property
+    def seconds_per_item(self) -> float:
+        return self.spec.seconds_per_item or self.study.spec.crowd.seconds_per_item
+
+    @property
+    def page_time(self) -> timedelta:
+        """How long a page is held for its rater."""
+        if minutes := self.study.spec.crowd.page_minutes:
+            return timedelta(minutes=minutes)
+        return max(MIN_PAGE_TIME, PATIENCE * timedelta(0, self.per_page * self.seconds_per_item))
+
+    @property
+    def most_per_rater(self) -> int:
+        pages = self.study.spec.crowd.pages_per_rater
+        return min(self.size, pages * self.per_page) if pages else self.size
+
+
+class Item(models.Model):
+    """What a rater sees. Its counters change only under `Study.lock`."""
+
+    batch = models.ForeignKey(Batch, models.DO_NOTHING, related_name="items", db_index=False)
+    number = models.PositiveIntegerField(help_text="Its name in exports, unique in the study")
+    text = models.TextField()
+    parts = models.JSONField(null=True, help_text="For kinds that show labelled parts")
+    turn = models.PositiveBigIntegerField(help_text="Its place in the queue for dealing")
+    wanted = models.PositiveSmallIntegerField(help_text="N")
+    rated = models.PositiveSmallIntegerField(db_default=0, help_text="Counted ratings")
+    held = models.PositiveSmallIntegerField(db_default=0, help_text="Open pages that show it")
+    withdrawn = models.BooleanField(db_default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["batch", "turn"], condition=OPEN_ITEMS, name="item_queue")]
+        constraints = [
+            models.UniqueConstraint(fields=["batch", "number"], name="item_number"),
+            models.CheckConstraint(condition=Q(rated__lte=F("wanted")), name="item_counts_n"),
+            models.CheckConstraint(condition=Q(held__lte=F("wanted")), name="item_dealt_to_n"),
+        ]
+
+
+class Pick(models.Model):
+    """A sampled candidate. Those that read the same share an item; a failed one has none."""
+
+    batch = models.ForeignKey(Batch, models.DO_NOTHING, related_name="picks")
+    system = models.ForeignKey(System, models.DO_NOTHING, related_name="+")
+    candidate = models.ForeignKey(Candidate, models.DO_NOTHING, related_name="+")
+    item = models.ForeignKey(Item, models.DO_NOTHING, null=True, related_name="picks")
+    group = models.TextField(help_text="Its value in the batch's `by` column")
+    rank = models.PositiveIntegerField(help_text="From 1, within its subject or input")

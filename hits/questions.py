@@ -1,0 +1,85 @@
+"""What raters are asked: instructions, examples and options."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import pydantic
+
+from evalsite.tomlfiles import Section, locate, read_toml
+
+Text = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, min_length=1)]
+Value = Annotated[
+    str,
+    pydantic.BeforeValidator(lambda value: str(value) if type(value) is int else value),
+    pydantic.StringConstraints(pattern=r"^[\w.-]{1,30}$"),
+]
+SPARE_KEYS = "1234567890abcdefghijklmnopqstuvwxyz"
+REPORT_KEY = "r"
+
+
+class Option(Section):
+    value: Value
+    label: Text
+    side: Literal["positive", "negative", "abstention"]
+
+
+class Example(Section):
+    text: Text
+    answer: Value
+    why: str = ""
+
+
+class Question(Section):
+    name: Annotated[str, pydantic.StringConstraints(pattern=r"^[\w-]{1,40}$")]
+    prompt: Text
+    instructions: Text
+    positive: Text = "Positive"
+    negative: Text = "Negative"
+    ordered: bool = False
+    option: list[Option] = pydantic.Field(max_length=20)
+    example: list[Example] = []
+
+    @pydantic.model_validator(mode="after")
+    def check_options(self) -> Self:
+        if len(set(self.values)) < len(self.values):
+            raise ValueError("two options have the same value. Give each its own.")
+        if not {"positive", "negative"} <= {option.side for option in self.option}:
+            raise ValueError("it needs a positive and a negative option. Add an [[option]].")
+        scale = self.scale()
+        if self.ordered and scale not in (sorted(set(scale)), sorted(set(scale), reverse=True)):
+            raise ValueError(
+                "the options of an ordered question must stand in rising or falling order."
+            )
+        for example in self.example:
+            if example.answer not in self.values:
+                raise ValueError(f"an example's answer '{example.answer}' is no option's value.")
+        return self
+
+    @property
+    def values(self) -> list[str]:
+        return [option.value for option in self.option]
+
+    def scale(self) -> list[float]:
+        """The options that do not abstain, as numbers: their values, or else their positions."""
+        values = [option.value for option in self.option if option.side != "abstention"]
+        numeric = all(re.fullmatch(r"-?\d+(\.\d+)?", value) for value in values)
+        return [float(value if numeric else position) for position, value in enumerate(values)]
+
+    def keyed_options(self) -> list[tuple[Option, str]]:
+        """Each option with its key: the first letter of its value where that is free."""
+        taken = {REPORT_KEY}
+        keys = {}
+        for option in sorted(self.option, key=lambda option: len(option.value) > 1):
+            free = (key for key in option.value[0].lower() + SPARE_KEYS if key not in taken)
+            keys[option.value] = next(free)
+            taken.add(keys[option.value])
+        return [(option, keys[option.value]) for option in self.option]
+
+    def labelled_examples(self) -> list[tuple[Example, str]]:
+        labels = {option.value: option.label for option in self.option}
+        return [(example, labels[example.answer]) for example in self.example]
+
+
+def load_question(name: str, beside: Path = Path()) -> Question:
+    return read_toml(locate(name, "question", beside), Question)

@@ -1,0 +1,1 @@
+"""From counted ratings to the numbers, and from the numbers to tables."""

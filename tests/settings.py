@@ -1,0 +1,22 @@
+"""The product's settings, in a data folder that is thrown away."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["EVALSITE_HOME"] = tempfile.mkdtemp(prefix="evalsite-tests-")
+atexit.register(shutil.rmtree, os.environ["EVALSITE_HOME"], ignore_errors=True)
+# The tests never touch the user's own database, queue or address.
+for name in ("DATABASE_URL", "CELERY_BROKER_URL", "EVALSITE_URL"):
+    os.environ.pop(name, None)
+if url := os.environ.get("EVALSITE_TEST_DATABASE_URL"):
+    os.environ["DATABASE_URL"] = url
+os.environ["HF_HUB_OFFLINE"] = "1"
+
+from evalsite.settings import *  # noqa: E402, F403
+from evalsite.settings import DATABASES, HOME  # noqa: E402
+
+if not url:
+    # On disk, where the servers and commands that tests start can reach it.
+    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "db.sqlite3")}
