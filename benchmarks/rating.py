@@ -48,8 +48,8 @@ def rate(site: Installation, items: int, postgres: str | None) -> None:
     waits = [wait for rater in raters for wait in rater.waits]
     print(
         f"{items:,} items: {pages:,} pages, {1000 * cpu / pages:.1f} ms of CPU a page, "
-        f"{pages / seconds:.0f} pages a second; a request takes {quantiles(waits, n=100)[98]:.2f} s "
-        f"at the 99th percentile and {max(waits):.2f} s at most"
+        f"{pages / seconds:.0f} pages a second; a request takes "
+        f"{quantiles(waits, n=100)[98]:.2f} s at the 99th percentile and {max(waits):.2f} s at most"
     )
 
 

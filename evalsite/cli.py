@@ -1,5 +1,6 @@
 """The `evalsite` command. Only the command that was asked for is imported."""
 
+import gc
 import os
 import sys
 from pkgutil import resolve_name
@@ -66,6 +67,7 @@ def run(name: str, arguments: list[str]) -> None:
     if "--help" not in arguments:
         database.migrate()
     command = resolve_name(COMMANDS[name][0])
+    gc.freeze()  # or each collection during a bulk read walks through all of Django
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     if isinstance(command, typer.Typer):
         app.add_typer(command)

@@ -1,8 +1,8 @@
-"""Migrating and bulk writing: the one place that tells SQLite from PostgreSQL."""
+"""Migrating, locking and bulk writing: the one place that tells SQLite from PostgreSQL."""
 
-import time
+import fcntl
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -16,9 +16,13 @@ from evalsite.errors import InputError
 Value = TypeVar("Value")
 
 CHUNK_ROWS = 10_000
-# SQLite's waiting writers retry every 100 ms at worst, so each gets a turn in this pause.
-PAUSE_SECONDS = 0.11
-SECONDS_BETWEEN_PAUSES = 0.3
+
+
+@contextmanager
+def file_lock(name: str) -> Iterator[None]:
+    with (settings.HOME / f"{name}.lock").open("a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 def migrate() -> None:
@@ -30,9 +34,7 @@ def migrate() -> None:
             f"The database does not answer ({error}). Start it, or check DATABASE_URL."
         ) from error
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        from filelock import FileLock  # deferred: most runs have nothing to migrate
-
-        with FileLock(settings.HOME / "migrate.lock"):
+        with file_lock("migrate"):
             if connection.vendor == "sqlite":
                 connection.cursor().execute("PRAGMA journal_mode=WAL")  # kept in the file
             call_command("migrate", verbosity=0, skip_checks=True)
@@ -44,18 +46,41 @@ def chunks(values: Iterable[Value], size: int = CHUNK_ROWS) -> Iterator[list[Val
         yield chunk
 
 
-class BulkWriter:
-    """Transactions for a long write, spaced so that raters get their turn at SQLite's one lock."""
+def query(sql: str, *values: object) -> list[Any]:
+    """Plain SQL, for the few statements on every rater's every page.
 
-    def __init__(self) -> None:
-        self.last_pause = time.monotonic()
+    The ORM takes several times longer to compose those than the database takes to run them.
+    Each `%s` takes one value; a list or a set becomes `(a, b, c)`.
+    """
+    slots: list[str] = []
+    flat: list[Any] = []
+    for value in values:
+        if isinstance(value, list | set):
+            slots.append(f"({', '.join(['%s'] * len(value)) or 'NULL'})")
+            flat += value
+        else:
+            slots.append("%s")
+            flat.append(value)
+    with connection.cursor() as cursor:
+        cursor.execute(sql % tuple(slots), flat)
+        return list(cursor.fetchall()) if cursor.description else []
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        overdue = time.monotonic() - self.last_pause > SECONDS_BETWEEN_PAUSES
-        if overdue and connection.vendor == "sqlite":
-            time.sleep(PAUSE_SECONDS)
-            self.last_pause = time.monotonic()
+
+def row_lock() -> str:
+    """Ends a SELECT whose rows are to be changed. SQLite's transactions lock everything anyway."""
+    return " FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
+
+
+@contextmanager
+def taking_turns() -> Iterator[None]:
+    """A transaction that stands in line for SQLite's one write lock.
+
+    SQLite's own waiters poll, so under load an unlucky one waits for seconds, and for all of a bulk
+    write. Those who wait for a file lock are woken at once.
+    """
+    with ExitStack() as stack:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            stack.enter_context(file_lock("write"))
         with transaction.atomic():
             yield
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-from django.db import IntegrityError, models, transaction
+from django.db import IntegrityError, models
 from django.utils import timezone
 
 from evalsite import database
@@ -41,7 +41,8 @@ def name_taken(model: type[Staged], name: str) -> InputError:
 @contextmanager
 def building(row: Staged) -> Iterator[None]:
     """Stores the row hidden, and shows it if the block ends well."""
-    row.save()
+    with database.taking_turns():
+        row.save()
     try:
         yield
         reveal(row)
@@ -60,10 +61,9 @@ def write(
     total: int = 0,
 ) -> None:
     """Inserts rows that belong to a hidden owner, in short transactions."""
-    writer = database.BulkWriter()
     written = 0
     for chunk in database.chunks(rows):
-        with writer.transaction():
+        with database.taking_turns():
             keep_building(owner)
             database.insert_rows(model, columns, chunk)
         written += len(chunk)
@@ -72,7 +72,7 @@ def write(
 
 def reveal(row: Staged) -> None:
     try:
-        with transaction.atomic():
+        with database.taking_turns():
             keep_building(row)
             still_building(row).update(stage=Staged.Stage.READY)
     except IntegrityError as error:
@@ -91,10 +91,9 @@ def keep_building(row: Staged) -> None:
 
 def delete(row: Staged) -> None:
     """Deletes a discarded row and its parts. Safe to interrupt and repeat."""
-    writer = database.BulkWriter()
     for part in row.parts():
         while part.exists():
-            with writer.transaction():
+            with database.taking_turns():
                 part.filter(pk__in=part.values("pk")[: database.CHUNK_ROWS]).delete()
     row.delete()
 

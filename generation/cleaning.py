@@ -1,9 +1,13 @@
 """From records as written to candidates as stored: tidied, checked, merged and numbered."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import xor
 from pathlib import Path
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from evalsite.database import chunks
 from evalsite.errors import InputError
@@ -25,6 +29,11 @@ class Cleaned:
 
 def tidy(column: str) -> pl.Expr:
     return pl.col(column).str.replace_all(r"\s+", " ").str.strip_chars()
+
+
+def hashed(*columns: str) -> pl.Expr:
+    """For grouping, in a fraction of the memory that the text itself would take."""
+    return reduce(xor, (pl.col(name).hash(seed) for seed, name in enumerate(columns, 1)))
 
 
 def read_frame(path: Path, contents: Contents, dataset: str) -> pl.DataFrame:
@@ -65,26 +74,36 @@ def clean(frame: pl.DataFrame, kind: Kind) -> Cleaned:
         }
         if len(first_spellings) < len(spelling):
             frame = frame.with_columns(pl.col("predicate").replace(spelling))
-    # Grouping by a hash takes a fraction of the memory that grouping by the text does.
-    keys = frame.select(
-        "score",
-        input=pl.struct(INPUT).hash(),
-        output=pl.col("object").hash(),
-        usable=pl.col("object") != "",
-        has_input=pl.col("subject") != "",
-    ).select(
-        "input",
-        score=pl.col("score").max().over("input", "output"),
-        # Without inputs, each empty output is a failure of its own.
-        first=pl.struct("input", "output").is_first_distinct()
-        | ~(pl.col("usable") | pl.col("has_input")),
-        needless=pl.col("has_input") & ~pl.col("usable") & pl.col("usable").any().over("input"),
-    )
-    kept = keys["first"] & ~keys["needless"]
-    blanks = int(keys["needless"].sum())
-    keys = keys.filter(kept).with_columns(position=pl.int_range(pl.len()).over("input"))
+    inputs = frame.select(hashed(*INPUT)).to_series().to_numpy()
+    empty = (frame["object"] == "").to_numpy()
+    # Without an input, each empty output is a failure of its own.
+    lone_failure = empty & (frame["subject"] == "").to_numpy()
+    needless = empty & ~lone_failure
+    needless[needless] = np.isin(inputs[needless], inputs[~empty])
+    order, starts = runs(frame.select(hashed(*INPUT, "object")).to_series().to_numpy())
+    scores = frame["score"].to_numpy(writable=True)
+    scores[order[starts]] = np.fmax.reduceat(scores[order], starts)
+    kept = lone_failure.copy()
+    kept[order[starts]] = True
+    kept &= ~needless
+    merged = frame.with_columns(score=pl.Series(scores, nan_to_null=True)).filter(kept)
+    blanks = int(needless.sum())
     return Cleaned(
-        frame.filter(kept).with_columns(keys["score"], keys["position"]),
-        duplicates=frame.height - keys.height - blanks,
+        merged.with_columns(position=positions(inputs[kept])),
+        duplicates=frame.height - merged.height - blanks,
         needless_blanks=blanks,
     )
+
+
+def runs(keys: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The order that brings equal keys together, earliest first, and where each run starts."""
+    order = np.argsort(keys, kind="stable")
+    return order, np.flatnonzero(np.r_[True, np.diff(keys[order]) != 0])
+
+
+def positions(keys: NDArray[np.uint64]) -> NDArray[np.uint32]:
+    """For each key, how many equal ones come before it."""
+    order, starts = runs(keys)
+    found = np.empty(len(keys), dtype=np.uint32)
+    found[order] = np.arange(len(keys)) - np.repeat(starts, np.diff(starts, append=len(keys)))
+    return found

@@ -4,60 +4,91 @@ A batch's items stand in a queue. Each rater walks down it once, taking items th
 place. An item whose place comes free again moves to the end, where every rater will still pass.
 """
 
+import json
 import random
+import time
 from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
 
-from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
-from django.utils import timezone
+from django.db.models import F, QuerySet
 
-from hits.models import OPEN_ITEMS, Assignment, Batch, Item, Rater, Rating, Study
+from evalsite.database import query
+from hits.models import OPEN_ITEMS, Assignment, Batch, Item, Rater, Study
+
+PAGE_COLUMNS = "id, rater_id, number, state, last_turn, answered_before, CAST(items AS text)"
 
 
-def deal(batch: Batch, rater: Rater) -> Assignment | None:
+@dataclass(frozen=True)
+class Page:
+    """An assignment, as dealing and recording need it."""
+
+    id: int
+    rater_id: int
+    number: int
+    state: str
+    last_turn: int
+    answered_before: int
+    items: list[int]
+
+    @property
+    def answered(self) -> int:
+        submitted = self.state == Assignment.State.SUBMITTED
+        return self.answered_before + len(self.items) * submitted
+
+
+def as_page(rows: list[Any]) -> Page | None:
+    return Page(*rows[0][:-1], items=json.loads(rows[0][-1])) if rows else None
+
+
+def find_page(batch: Batch, rater: Rater, number: int = 2**31 - 1) -> Page | None:
+    """The rater's latest page up to this number."""
+    sql = f"""SELECT {PAGE_COLUMNS} FROM hits_assignment
+        WHERE rater_id = %s AND batch_id = %s AND number <= %s ORDER BY number DESC LIMIT 1"""
+    return as_page(query(sql, rater.pk, batch.pk, number))
+
+
+def deal(batch: Batch, rater: Rater) -> Page | None:
     """The rater's open page, else a new one, else None: there is no work for them now."""
     study = batch.study
-    with transaction.atomic():
-        study.lock()
-        last = Assignment.objects.filter(rater=rater, batch=batch).order_by("-number").first()
-        if last and last.state == Assignment.State.OPEN:
+    with study.locked():
+        last = find_page(batch, rater) or Page(0, rater.pk, 0, Assignment.State.LAPSED, 0, 0, [])
+        if last.state == Assignment.State.OPEN:
             return last
-        if study.state != Study.State.LIVE or study.simulated != (rater.origin == "simulated"):
+        is_simulated = rater.origin == Rater.Origin.SIMULATED
+        if study.state != Study.State.LIVE or study.simulated != is_simulated:
             return None
-        answered = last.answered_before if last else 0
-        if last and last.state == Assignment.State.SUBMITTED:
-            answered += len(last.items)
-        if answered >= batch.most_per_rater and study.spec.crowd.pages_per_rater:
+        if study.spec.crowd.pages_per_rater and last.answered >= batch.most_per_rater:
             return None
-        passed = last.last_turn if last else 0
-        turns = free_items(batch, rater, passed)
+        turns = free_items(batch, last)
         if not turns and release(batch, overdue(batch)):
-            turns = free_items(batch, rater, passed)
-        if not turns:
-            return None
-        Item.objects.filter(pk__in=turns).update(held=F("held") + 1)
-        now = timezone.now()
-        return Assignment.objects.create(
-            batch=batch,
-            rater=rater,
-            number=last.number + 1 if last else 1,
-            items=random.sample(list(turns), len(turns)),
-            last_turn=max(turns.values()),
-            answered_before=answered,
-            dealt_at=now,
-            expires_at=now + batch.page_time,
-        )
+            turns = free_items(batch, last)
+        return hold(batch, last, turns) if turns else None
 
 
-def free_items(batch: Batch, rater: Rater, passed: int) -> dict[int, int]:
-    """The ids and turns of the next page's items."""
-    seen = Rating.objects.filter(item=OuterRef("pk"), rater=rater)
-    queue = Item.objects.filter(OPEN_ITEMS, ~Exists(seen), batch=batch, turn__gt=passed)
-    return dict(queue.order_by("turn").values_list("pk", "turn")[: batch.per_page])
+def free_items(batch: Batch, last: Page) -> dict[int, int]:
+    """The ids and turns of the items for the page after this one."""
+    sql = """SELECT id, turn FROM hits_item AS item
+        WHERE batch_id = %s AND turn > %s AND wanted > (rated + held) AND NOT withdrawn
+        AND (SELECT 1 FROM hits_rating WHERE item_id = item.id AND rater_id = %s) IS NULL
+        ORDER BY turn LIMIT %s"""
+    return dict(query(sql, batch.pk, last.last_turn, last.rater_id, batch.per_page))
+
+
+def hold(batch: Batch, last: Page, turns: dict[int, int]) -> Page | None:
+    items = random.sample(list(turns), len(turns))
+    query("UPDATE hits_item SET held = held + 1 WHERE id IN %s", items)
+    sql = f"""INSERT INTO hits_assignment
+        (batch_id, rater_id, number, state, last_turn, answered_before, items, dealt_at)
+        VALUES %s RETURNING {PAGE_COLUMNS}"""
+    whose = [batch.pk, last.rater_id, last.number + 1, Assignment.State.OPEN.value]
+    what = [max(turns.values()), last.answered, json.dumps(items), time.time()]
+    return as_page(query(sql, [*whose, *what]))
 
 
 def overdue(batch: Batch) -> QuerySet[Assignment]:
-    return batch.assignments.filter(state=Assignment.State.OPEN, expires_at__lt=timezone.now())
+    deadline = time.time() - batch.page_time.total_seconds()
+    return batch.assignments.filter(state=Assignment.State.OPEN, dealt_at__lt=deadline)
 
 
 def release(batch: Batch, pages: QuerySet[Assignment]) -> int:
@@ -81,11 +112,11 @@ def requeue(batch: Batch, item_ids: Collection[int]) -> None:
 
 
 def release_abandoned() -> None:
-    late = Assignment.objects.filter(state=Assignment.State.OPEN, expires_at__lt=timezone.now())
-    for batch in Batch.objects.filter(pk__in=late.values("batch")).select_related("study"):
-        with transaction.atomic():
-            batch.study.lock()
-            release(batch, overdue(batch))
+    open_pages = Assignment.objects.filter(state=Assignment.State.OPEN)
+    for batch in Batch.objects.filter(pk__in=open_pages.values("batch")).select_related("study"):
+        if overdue(batch).exists():
+            with batch.study.locked():
+                release(batch, overdue(batch))
 
 
 def has_free_places(batch: Batch) -> bool:

@@ -1,7 +1,5 @@
 """Launching, pausing, closing and deleting a study, and withdrawing its items."""
 
-from django.db import transaction
-
 from evalsite import staging
 from evalsite.errors import InputError
 from hits import dealing
@@ -29,8 +27,7 @@ def close(study: Study) -> None:
 
 
 def move(study: Study, target: State, allowed: tuple[State, ...], done: str) -> None:
-    with transaction.atomic():
-        study.lock()
+    with study.locked():
         if study.simulated and target != State.CLOSED:
             raise InputError(
                 f"{study.name} holds simulated ratings, so people cannot rate it. "
@@ -51,8 +48,7 @@ def has_real_ratings(study: Study) -> bool:
 
 def delete(study: Study) -> None:
     """Only a study that holds nobody's work, and that nobody can be working on."""
-    with transaction.atomic():
-        study.lock()
+    with study.locked():
         if has_real_ratings(study):
             raise InputError(f"{study.name} holds people's ratings, so it is kept.")
         at_work = study.raters.filter(assignments__state="open").exists()
@@ -67,8 +63,7 @@ def delete(study: Study) -> None:
 
 def withdraw(study: Study, number: int, withdrawn: bool = True) -> Item:
     """A withdrawn item is shown to nobody and enters no number. Its ratings are kept."""
-    with transaction.atomic():
-        study.lock()
+    with study.locked():
         item = Item.objects.filter(batch__study=study, number=number).first()
         if not item:
             raise InputError(

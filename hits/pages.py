@@ -1,5 +1,6 @@
 """A page of items as a form, and the form back as answers. Fields are named by position alone."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,8 +8,9 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from generation.kinds import KINDS
-from hits.models import REPORTED, Batch, Item
+from evalsite.database import query
+from generation.kinds import KINDS, Kind
+from hits.models import REPORTED, Batch
 from hits.questions import REPORT_KEY, Option, Question
 
 
@@ -32,19 +34,21 @@ def shown_items(
 ) -> list[ShownItem]:
     """The page's items, less any that were withdrawn since it was dealt."""
     kind = KINDS[batch.study.kind]
-    stored = Item.objects.filter(pk__in=item_ids, withdrawn=False)
-    parts = {
-        pk: [Part(kind.labels[at], part, at == kind.judged) for at, part in enumerate(labelled)]
-        if labelled
-        else [Part("", text, judged=False)]
-        for pk, text, labelled in stored.values_list("pk", "text", "parts")
-    }
+    sql = "SELECT id, text, CAST(parts AS text) FROM hits_item WHERE id IN %s AND NOT withdrawn"
+    parts = {pk: parts_of(kind, text, stored) for pk, text, stored in query(sql, list(item_ids))}
     options, answers = tuple(batch.question.keyed_options()), answers or {}
     return [
         ShownItem(parts[pk], answers.get(pk), choices(options, slot, answers.get(pk)))
         for slot, pk in enumerate(item_ids, 1)
         if pk in parts
     ]
+
+
+def parts_of(kind: Kind, text: str, stored: str | None) -> list[Part]:
+    if not stored:
+        return [Part("", text, judged=False)]
+    labelled = zip(kind.labels, json.loads(stored), strict=True)
+    return [Part(label, part, at == kind.judged) for at, (label, part) in enumerate(labelled)]
 
 
 @lru_cache(maxsize=4096)  # the same on every page, and otherwise most of the cost of rendering one

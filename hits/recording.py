@@ -1,19 +1,14 @@
 """The one door through which ratings enter."""
 
+import time
 from collections.abc import Mapping
 
-from django.db import transaction
-from django.db.models import F
-from django.utils import timezone
-
-from evalsite import database
+from evalsite.database import query
 from hits import dealing
-from hits.models import REPORTED, Assignment, Batch, Item, Rating
-
-RATING_COLUMNS = ["item_id", "rater_id", "assignment_id", "answer", "place"]
+from hits.models import REPORTED, Assignment, Batch
 
 
-def record_page(batch: Batch, page: Assignment, answers: Mapping[int, str]) -> None:
+def record_page(batch: Batch, page: dealing.Page, answers: Mapping[int, str]) -> None:
     """Stores a page's answers, by item id, once: a second call changes nothing.
 
     A page that lapsed is still stored. Each answer counts if its item has a place left.
@@ -21,26 +16,31 @@ def record_page(batch: Batch, page: Assignment, answers: Mapping[int, str]) -> N
     allowed = {*batch.question.values, REPORTED}
     if not set(answers) <= set(page.items) or not set(answers.values()) <= allowed:
         raise ValueError("These answers do not belong to this page.")
-    with transaction.atomic():
-        batch.study.lock()
-        row = Assignment.objects.filter(pk=page.pk)
-        state = row.values_list("state", flat=True).first()
-        if state in (Assignment.State.SUBMITTED, None):
+    with batch.study.locked():
+        was_open = submit(page, Assignment.State.OPEN)
+        if not was_open and not submit(page, Assignment.State.LAPSED):
             return
-        seconds = (timezone.now() - page.dealt_at).total_seconds()
-        row.update(state=Assignment.State.SUBMITTED, seconds=round(seconds, 2))
-        # A rater whose page lapsed may have met its items again. Their first answer stands.
-        earlier = Rating.objects.filter(rater=page.rater_id, item__in=answers).values("item")
-        fresh = Item.objects.filter(pk__in=answers).exclude(pk__in=earlier)
-        places = {
-            item: rated + 1 if rated < wanted and answers[item] != REPORTED else None
-            for item, rated, wanted in fresh.values_list("pk", "rated", "wanted")
-        }
-        rows = [(item, page.rater_id, page.pk, answers[item], places[item]) for item in places]
-        database.insert_rows(Rating, RATING_COLUMNS, rows)
-        counted = [item for item, place in places.items() if place]
-        held = int(state == Assignment.State.OPEN)
-        Item.objects.filter(pk__in=counted).update(rated=F("rated") + 1, held=F("held") - held)
-        if held and (unfilled := set(page.items) - set(counted)):
-            Item.objects.filter(pk__in=unfilled).update(held=F("held") - 1)
+        counted = store(page, answers)
+        sql = "UPDATE hits_item SET rated = rated + 1, held = held - %s WHERE id IN %s"
+        query(sql, int(was_open), counted)
+        if was_open and (unfilled := set(page.items) - counted):
+            query("UPDATE hits_item SET held = held - 1 WHERE id IN %s", unfilled)
             dealing.requeue(batch, unfilled)
+
+
+def submit(page: dealing.Page, expected: Assignment.State) -> bool:
+    sql = """UPDATE hits_assignment SET state = 'submitted', seconds = round((%s - dealt_at) * 10) / 10
+        WHERE id = %s AND state = %s RETURNING id"""
+    return bool(query(sql, time.time(), page.id, expected.value))
+
+
+def store(page: dealing.Page, answers: Mapping[int, str]) -> set[int]:
+    """Inserts the ratings, and returns the items for which they count."""
+    sql = "SELECT id, rated + 1 FROM hits_item WHERE id IN %s AND rated < wanted"
+    places = dict(query(sql, [item for item in answers if answers[item] != REPORTED]))
+    rows = [[item, page.rater_id, page.id, answers[item], places.get(item)] for item in answers]
+    # A rater whose page lapsed may have met its items again. Their first answer stands.
+    sql = f"""INSERT INTO hits_rating (item_id, rater_id, assignment_id, answer, place)
+        VALUES {", ".join(["%s"] * len(rows))}
+        ON CONFLICT (item_id, rater_id) DO NOTHING RETURNING item_id"""
+    return {item for (item,) in query(sql, *rows) if item in places} if rows else set()

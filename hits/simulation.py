@@ -3,7 +3,6 @@
 import random
 from statistics import NormalDist
 
-from django.db import transaction
 from django.utils import timezone
 
 from evalsite.errors import InputError
@@ -48,8 +47,7 @@ def batch_is_open(batch: Batch) -> bool:
 
 
 def begin(study: Study) -> None:
-    with transaction.atomic():
-        study.lock()
+    with study.locked():
         if lifecycle.has_real_ratings(study):
             raise InputError(
                 f"{study.name} holds people's ratings, which never mix with simulated ones. "
@@ -70,7 +68,7 @@ def crowd(study: Study, size: int) -> list[Rater]:
     return list(simulated)
 
 
-def answers(batch: Batch, page: Assignment, rater: Rater) -> dict[int, str]:
+def answers(batch: Batch, page: dealing.Page, rater: Rater) -> dict[int, str]:
     seat = batch.study.raters.filter(origin=rater.origin, pk__lt=rater.pk).count()
     salt = f"{batch.study.spec.seed} {batch.name}"
     texts = Item.objects.filter(pk__in=page.items).values_list("pk", "text")

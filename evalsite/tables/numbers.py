@@ -12,24 +12,25 @@ MISSING = ["", "na", "n/a", "nan", "null", "none", "{}"]
 def read_numbers(path: Path, cells: pl.Series, lines: pl.Series) -> pl.Series:
     """The cells as floats, null where missing. The column as a whole decides the decimal mark."""
 
+    numbers = cells.cast(pl.Float64, strict=False)
+    odd_rows = (~numbers.is_finite().fill_null(False) & (cells != "")).arg_true()
+    odd = cells[odd_rows].str.replace("\N{MINUS SIGN}", "-", literal=True)
+
     def refuse(wrong: pl.Series, problem: str) -> None:
         if wrong.any():
-            row = wrong.arg_true()[0]
+            row = odd_rows[wrong.arg_true()[0]]
             raise InputError(
                 f"{path}, line {lines[row]}: the {cells.name} '{cells[row]}' {problem}"
             )
 
-    text = cells.str.replace("\N{MINUS SIGN}", "-", literal=True)
-    has_comma = text.str.contains(",", literal=True)
-    numbers = text.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    missing = text.str.to_lowercase().is_in(MISSING)
+    mended = odd.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     refuse(
-        ~missing & ~numbers.is_finite().fill_null(False),
+        ~odd.str.to_lowercase().is_in(MISSING) & ~mended.is_finite().fill_null(False),
         "is not a plain number. Write it like -1234.5, or leave the cell empty.",
     )
-    could_be_thousands = text.str.contains(r"^[+-]?[1-9]\d{0,2},\d{3}$")
-    if text.str.contains(".", literal=True).any():
+    has_comma = odd.str.contains(",", literal=True)
+    if cells.str.contains(".", literal=True).any():
         refuse(has_comma, "has a comma, and others have a point. Write them all like -1234.5.")
-    elif (could_be_thousands == has_comma).all():
+    elif (odd.str.contains(r"^[+-]?[1-9]\d{0,2},\d{3}$") == has_comma).all():
         refuse(has_comma, "may have a decimal comma or a thousands mark. Write it like -1234.5.")
-    return numbers.fill_nan(None)
+    return numbers.scatter(odd_rows, mended.fill_nan(None))

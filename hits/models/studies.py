@@ -1,6 +1,8 @@
 """What is to be rated."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
@@ -10,6 +12,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from evalsite import database
 from evalsite.models import Staged
 from generation.kinds import KINDS
 from generation.models import Candidate, System
@@ -45,13 +48,16 @@ class Study(Staged):
     def spec(self) -> StudySpec:
         return StudySpec.model_validate(self.settings)
 
-    def lock(self) -> None:
-        """Takes this study's turn to write, and reads its state afresh. Needs a transaction.
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A transaction in which nobody else writes to this study, whose state is read afresh.
 
-        Whatever changes who holds or has rated an item takes it first, so none of it can race.
+        Whatever changes who holds or has rated an item runs in one, so none of it can race.
         """
-        row = Study.objects.select_for_update(no_key=True).values_list("state", "simulated")
-        self.state, self.simulated = row.get(pk=self.pk)
+        with database.taking_turns():
+            state = "SELECT state, simulated FROM hits_study WHERE id = %s" + database.row_lock()
+            [(self.state, self.simulated)] = database.query(state, self.pk)
+            yield
 
     def parts(self) -> list[models.QuerySet[Any]]:
         return [
@@ -110,7 +116,7 @@ class Batch(models.Model):
 
 
 class Item(models.Model):
-    """What a rater sees. Its counters change only under `Study.lock`."""
+    """What a rater sees. Its counters change only under `Study.locked`."""
 
     batch = models.ForeignKey(Batch, models.DO_NOTHING, related_name="items", db_index=False)
     number = models.PositiveIntegerField(help_text="Its name in exports, unique in the study")

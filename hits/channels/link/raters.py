@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from evalsite import home
+from evalsite import database, home
 from evalsite.errors import InputError
 from hits.models import Batch, Rater, Study
 
@@ -28,26 +27,32 @@ def check_id(outside_id: str) -> str:
     return outside_id
 
 
+def by_token(study: Study, token: str) -> Rater | None:
+    sql = "SELECT * FROM hits_rater WHERE token = %s AND study_id = %s"
+    return next(iter(Rater.objects.raw(sql, [token, study.pk])), None)
+
+
 def returning(study: Study, outside_id: str, cookie: str) -> Rater | None:
     """An id in the link outranks a cookie: two panel members may share a browser."""
     if outside_id:
         return study.raters.filter(outside_id=outside_id).first()
-    return study.raters.filter(token=cookie).first() if cookie.isalnum() else None
+    return by_token(study, cookie) if cookie.isalnum() else None
 
 
 def admit(study: Study, outside_id: str) -> Rater:
     """The rater who has just consented at an open link."""
     details = {"origin": Rater.Origin.SELF_DECLARED, "consented_at": timezone.now()}
-    if outside_id:
-        return study.raters.get_or_create(outside_id=outside_id, defaults=details)[0]
-    return study.raters.create(**details)
+    with database.taking_turns():
+        if outside_id:
+            return study.raters.get_or_create(outside_id=outside_id, defaults=details)[0]
+        return study.raters.create(**details)
 
 
 def invite(study: Study, names: Sequence[str]) -> list[Rater]:
     """One rater for each name. A name that was invited before keeps its links."""
     if not all(map(check_id, names)):
         raise InputError("A name is empty. Give each rater a name or a number.")
-    with transaction.atomic():
+    with database.taking_turns():
         details = {"origin": Rater.Origin.INVITED}
         return [
             study.raters.get_or_create(outside_id=name, defaults=details)[0]

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -29,8 +30,10 @@ def for_raters(view: View) -> View:
     return login_not_required(csrf_exempt(xframe_options_exempt(view)))
 
 
+@lru_cache(maxsize=256)
 def batch_at(key: str) -> Batch:
-    batches = Batch.objects.select_related("study").defer("sampling")
+    """Kept, because only its study's state can change, and whoever needs that reads it afresh."""
+    batches = Batch.objects.select_related("study")
     return get_object_or_404(batches, key=key, study__stage=Study.Stage.READY)
 
 
@@ -61,7 +64,9 @@ def enter(request: HttpRequest, key: str) -> HttpResponse:
 @for_raters
 def rate(request: HttpRequest, key: str, token: str) -> HttpResponse:
     batch = batch_at(key)
-    rater = get_object_or_404(Rater, token=token, study=batch.study_id)
+    rater = raters.by_token(batch.study, token)
+    if not rater:
+        raise Http404
     if not rater.consented_at:
         return first_visit(request, batch, rater)
     if request.method == "POST":
@@ -83,7 +88,9 @@ def first_visit(request: HttpRequest, batch: Batch, rater: Rater) -> HttpRespons
 def submit(request: HttpRequest, batch: Batch, rater: Rater) -> HttpResponse:
     number = request.POST.get("page", "")
     is_number = number.isascii() and number.isdigit() and len(number) < 10
-    page = rater.assignments.filter(batch=batch, number=number).first() if is_number else None
+    page = dealing.find_page(batch, rater, int(number)) if is_number else None
+    if number and not (page and page.number == int(number)):
+        return notice(request, "unknown-page", status=400)
     if page and page.state != Assignment.State.SUBMITTED:
         answers = pages.read_answers(batch.question, page.items, request.POST)
         if len(answers) < len(page.items):
@@ -91,15 +98,13 @@ def submit(request: HttpRequest, batch: Batch, rater: Rater) -> HttpResponse:
             if any(item.answer is None for item in shown):
                 return show(request, batch, page, shown, status=400)
         recording.record_page(batch, page, answers)
-    elif not page and number:
-        return notice(request, "unknown-page", status=400)
     return HttpResponseRedirect(request.path, status=303)
 
 
 def show(
     request: HttpRequest,
     batch: Batch,
-    page: Assignment,
+    page: dealing.Page,
     items: list[pages.ShownItem],
     status: int = 200,
 ) -> HttpResponse:
@@ -136,7 +141,7 @@ def finish(request: HttpRequest, batch: Batch, rater: Rater) -> HttpResponse:
 
 def no_work(batch: Batch) -> str:
     """Why a newcomer could not start now. Empty if they could."""
-    study = batch.study
+    study = get_object_or_404(Study.ready(), pk=batch.study_id)
     if study.simulated or study.state != Study.State.LIVE:
         return Study.State.CLOSED if study.simulated else study.state
     if dealing.has_free_places(batch) or dealing.overdue(batch).exists():
