@@ -37,6 +37,7 @@ class Installation:
     variables: dict[str, str] = field(default_factory=dict)
 
     def start(self, *arguments: object, **options: Any) -> subprocess.Popen[str]:
+        options = {"stdout": subprocess.PIPE, "stdin": subprocess.DEVNULL, **options}
         own = ("EVALSITE_URL", "DATABASE_URL", "CELERY_BROKER_URL")
         environment = {name: value for name, value in os.environ.items() if name not in own}
         return subprocess.Popen(
@@ -44,7 +45,7 @@ class Installation:
             env=environment | {"EVALSITE_HOME": str(self.home)} | self.variables,
             text=True,
             start_new_session=True,
-            **{"stdout": subprocess.PIPE, "stdin": subprocess.DEVNULL} | options,
+            **options,
         )
 
     def attempt(self, *arguments: object) -> subprocess.CompletedProcess[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 MARKER = re.compile(r"\band since\b", re.IGNORECASE)
-SENTENCE_END = re.compile(r"[.!?]+[\"'”’)]*(?=\s+\S)")
+SENTENCE_END = re.compile(r"[.!?]+[\"'”’)]*(?=\s+\S)|(?<=[a-z]{2})[.!?](?=[A-Z][a-z])")
 ABBREVIATION = re.compile(
     r"(?:^|\W)(?:mrs?|ms|dr|prof|st|jr|sr|vs|inc|approx|ca|etc|(?:[a-z]\.)+[a-z]|(?-i:[A-HJ-Z]))\.$",
     re.IGNORECASE,
@@ -19,8 +19,6 @@ def generated_premise(output: str, premise: str, claim: str) -> str:
     Models garble or drop the claim, so what follows that sentence is not trusted.
     """
     rest, marked = after_premise(output, premise)
-    if not marked and alike(rest, claim):
-        return ""
     text = without_claim(rest, claim)
     sentence = next((text[:end] for end in sentence_ends(text, claim)), text)
     copied = not marked and (alike(sentence, claim) or alike(sentence, premise))

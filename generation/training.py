@@ -21,7 +21,11 @@ def start_training(name: str, model: str, data: Path, schedule: dict[str, Any], 
     if checkpoints.trained_folder(name).exists():
         raise InputError(f"There is already a trained model '{name}'. Choose another name.")
     read_pairs(data)  # a bad file is refused now, not when a worker gets to it
-    arguments = {"name": name, "model": checkpoints.pin(model), "data": str(data.resolve())}
+    arguments: dict[str, Any] = {
+        "name": name,
+        "model": checkpoints.pin(model),
+        "data": str(data.resolve()),
+    }
     arguments |= {"schedule": schedule}
     return jobs.create(f"train {name}", "generation.training:train", arguments, queue)
 

@@ -38,7 +38,10 @@ class Page:
 
 
 def as_page(rows: list[Any]) -> Page | None:
-    return Page(*rows[0][:-1], items=json.loads(rows[0][-1])) if rows else None
+    if not rows:
+        return None
+    fields = [*rows[0][:-1], json.loads(rows[0][-1])]
+    return Page(*fields)
 
 
 def find_page(batch: Batch, rater: Rater, number: int = 2**31 - 1) -> Page | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db.models import QuerySet, Value
+from django.db.models import QuerySet, TextField, Value
 from django.db.models.functions import Coalesce, NullIf
 
 from evalsite.database import CHUNK_ROWS
@@ -37,7 +37,9 @@ def rows(study: Study, real_ids: bool) -> Iterator[tuple[object, ...]]:
                 name = systems[system]
                 sources[item] = f"{sources[item]}|{name}" if item in sources else name
             shown = {pk: (number, text, sources[pk]) for pk, number, text in stretch}
-            rater = Coalesce(NullIf("rater__outside_id", Value("")), "rater__pseudonym")
+            rater = Coalesce(
+                NullIf("rater__outside_id", Value("", TextField())), "rater__pseudonym"
+            )
             ratings = counted_ratings(batch).filter(**within).order_by("item__number", "place")
             for item, name, answer, seconds, origin in ratings.values_list(
                 "item",

@@ -72,9 +72,11 @@ def batch_text(batch: Batch) -> str:
         if spec.sample and pool.size < spec.sample
     ]
     if summary.failed:
-        notes.append(f"{summary.failed:,} failed candidates are not shown, and count as negative.")
+        notes.append(
+            f"Failed candidates, which are not shown and count as negative: {summary.failed:,}."
+        )
     if merged := sum(pool.sampled for pool in summary.pools) - summary.failed - batch.size:
-        notes.append(f"{merged:,} candidates read the same as another, and share its item.")
+        notes.append(f"Candidates that read the same as another, and share its item: {merged:,}.")
     if summary.borrowed:
         notes.append(
             f"The wording {batch.study.spec.wording} has no phrase for "

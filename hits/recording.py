@@ -29,7 +29,8 @@ def record_page(batch: Batch, page: dealing.Page, answers: Mapping[int, str]) ->
 
 
 def submit(page: dealing.Page, expected: Assignment.State) -> bool:
-    sql = """UPDATE hits_assignment SET state = 'submitted', seconds = round((%s - dealt_at) * 10) / 10
+    sql = """UPDATE hits_assignment SET state = 'submitted',
+        seconds = round((%s - dealt_at) * 10) / 10
         WHERE id = %s AND state = %s RETURNING id"""
     return bool(query(sql, time.time(), page.id, expected.value))
 

@@ -96,16 +96,24 @@ def sheets(path: Path, content: bytes) -> list[Layout]:
 
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        found = [workbook.get_sheet_by_name(name) for name in workbook.sheet_names]
+        found = [
+            workbook.get_sheet_by_name(name, load_merged_cells=path.suffix != ".ods")
+            for name in workbook.sheet_names
+        ]
     except CalamineError as error:
         raise InputError(
             f"{path}: this is not a workbook that can be read ({error}). Save it as .xlsx or CSV."
         ) from error
 
     def rows(sheet: Any) -> Iterator[Row]:
-        for number, values in enumerate(sheet.iter_rows(), 1):
+        grid = sheet.to_python(skip_empty_area=False)
+        # A cell that is merged down several rows belongs to each of them.
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+            for values in grid[top + 1 : bottom + 1] if left <= sheet.total_width else ():
+                values[left] = grid[top][left]
+        for number, values in enumerate(grid, 1):
             whole = [int(v) if isinstance(v, float) and v.is_integer() else v for v in values]
-            yield number, [cell_text(value, path, number) for value in whole]
+            yield number, [cell_text(value, path, number) for value in whole[sheet.start[1] :]]
 
     filled = [sheet for sheet in found if sheet.height]
     return [Layout(partial(rows, sheet), partial(rows, sheet), sheet.name) for sheet in filled]

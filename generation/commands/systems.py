@@ -36,9 +36,9 @@ def import_(
         system = import_system(name, data, columns.split(",") if columns else (), progress)
     say(summary(system))
     if merged := system.provenance["duplicates"]:
-        note(f"Merged {merged:,} duplicates.")
+        note(f"Duplicates merged: {merged:,}.")
     if blanks := system.provenance["needless_blanks"]:
-        note(f"Left out {blanks:,} empty outputs whose inputs also have a usable one.")
+        note(f"Empty outputs left out, because their input has a usable one: {blanks:,}.")
     if system.columns:
         note(f"Kept as metadata, which raters do not see: {', '.join(system.columns)}.")
 
@@ -67,7 +67,7 @@ def comma_list(text: str) -> list[str]:
 
 def summary(system: System) -> str:
     failed = f", of which {system.failed:,} failed (no output)" if system.failed else ""
-    return f"{system.name}: {system.size:,} {system.kind}s{failed}"
+    return f"{system.name}: {system.size:,} {system.kind}{'s' * (system.size != 1)}{failed}"
 
 
 def systems(name: Annotated[str | None, typer.Argument()] = None) -> None:

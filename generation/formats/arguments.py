@@ -45,7 +45,7 @@ def labelled_choice(
                 raise table.error(line, f"{names[2]} must be {' or '.join(choices)}: '{label}'.")
             yield line, premise, claim, row[choices[label]], ""
 
-    return table and Contents(format, PREMISE, records(table))
+    return Contents(format, PREMISE, records(table)) if table else None
 
 
 def ending(path: Path) -> str:

@@ -28,7 +28,7 @@ def shape_of(header: Sequence[str]) -> tuple[Kind, tuple[str | None, ...]] | Non
 
 def by_header(file: TableFile) -> Contents | None:
     table = file.with_header(lambda header: shape_of(header) is not None)
-    return table and contents(table)
+    return contents(table) if table else None
 
 
 def by_names(file: TableFile, names: Sequence[str]) -> Contents:
@@ -67,6 +67,6 @@ def contents(table: Table) -> Contents:
     def records() -> Iterator[Record]:
         for line, cells in table.rows(needed=[name for name in names if name]):
             cells.append("")
-            yield line, *pick(cells)
+            yield (line,) + pick(cells)  # noqa: RUF005 - unpacking would lose its type
 
     return Contents("table", kind, records(), metadata)

@@ -22,7 +22,7 @@ def conceptnet_dump(file: TableFile) -> Contents | None:
                 weight = json_cell(table, line, details, dict).get("weight", "")
                 yield line, concept(start), relation.removeprefix("/r/"), concept(end), str(weight)
 
-    return table and Contents("ConceptNet dump", ASSERTION, records(table))
+    return Contents("ConceptNet dump", ASSERTION, records(table)) if table else None
 
 
 def concept(uri: str) -> str:
@@ -40,7 +40,7 @@ def comet_generations(file: TableFile) -> Contents | None:
             for beam in json_cell(table, line, beams, list) or [None]:
                 yield line, head, relation, "" if beam is None else str(beam), ""
 
-    return table and Contents("COMET generations", ASSERTION, records(table))
+    return Contents("COMET generations", ASSERTION, records(table)) if table else None
 
 
 def json_cell(table: Table, line: int, cell: str, expected: type) -> Any:
@@ -64,7 +64,7 @@ def atomic_tails(file: TableFile) -> Contents | None:
             for tail in tails.split("|"):
                 yield line, head, relation, tail, ""
 
-    return table and Contents("ATOMIC 2020 tails", ASSERTION, records(table))
+    return Contents("ATOMIC 2020 tails", ASSERTION, records(table)) if table else None
 
 
 def headerless_triples(file: TableFile) -> Contents | None:

@@ -45,7 +45,7 @@ def as_csv(report: Report) -> str:
         for cells, result in tables.labelled_results(batch, overall=True):
             numbers = asdict(result)
             low, high = numbers.pop("ci") or (None, None)
-            row = {"batch": batch.name, "group": cells[0] if batch.by else ""}
+            row: dict[str, object] = {"batch": batch.name, "group": cells[0] if batch.by else ""}
             row |= {"system": numbers.pop("name"), **numbers, "ci_low": low, "ci_high": high}
             rows.append(
                 row

@@ -28,7 +28,7 @@ def study_report(study: Study) -> Report:
     if study.simulated:
         notes = ["These ratings are simulated. They say nothing about the systems."]
     if incomplete := sum(batch.incomplete for batch in batches):
-        notes.insert(0, f"The study is unfinished: {incomplete:,} items still lack ratings.")
+        notes.insert(0, f"The study is unfinished. Items that lack ratings: {incomplete:,}.")
     return Report(
         study=study.name,
         state=study.state,
@@ -44,7 +44,7 @@ def study_report(study: Study) -> Report:
 def batch_result(batch: Batch) -> BatchResult:
     question, spec = batch.question, batch.spec
     summary = Summary.model_validate(batch.sampling)
-    item_ids = np.sort(batch.items.filter(withdrawn=False).values_list("pk", flat=True))
+    item_ids = np.array(sorted(batch.items.filter(withdrawn=False).values_list("pk", flat=True)))
     ratings = list(counted_ratings(batch).values_list("item", "rater", "answer"))
     column = {value: index for index, value in enumerate(question.values)}
     counts = votes.tally(
@@ -60,7 +60,7 @@ def batch_result(batch: Batch) -> BatchResult:
     groups = dict.fromkeys(pool.group for pool in summary.pools) if spec.by else {}
     notes = summary.overlap_note(batch.study.kind, spec.paired)
     if withdrawn := batch.size - len(item_ids):
-        notes.append(f"{withdrawn:,} items were withdrawn, and enter no number.")
+        notes.append(f"Withdrawn items, which enter no number: {withdrawn:,}.")
     names = batch.study.spec.systems
     return BatchResult(
         name=batch.name,

@@ -19,10 +19,15 @@ function withStorage(action) {
   } catch {}
 }
 
-function moveTo(item, scroll = true) {
+function moveTo(item) {
   const target = item ? (item.querySelector(":checked") ?? item.querySelector("input")) : send;
   target.focus({ preventScroll: true });
-  if (scroll) (item ?? send).scrollIntoView({ block: "nearest" });
+  (item ?? send).scrollIntoView({ block: "nearest" });
+}
+
+function isInView(item) {
+  const { top, bottom } = item.getBoundingClientRect();
+  return top < innerHeight && bottom > 0;
 }
 
 function nextUnanswered(after = -1) {
@@ -54,15 +59,17 @@ form.addEventListener("submit", (event) => {
   moveTo(missing[0]);
 });
 
-form.addEventListener("keydown", (event) => {
+document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  const index = items.indexOf(event.target.closest("fieldset"));
+  const index = items.indexOf(event.target.closest("fieldset") ?? nextUnanswered());
   const key = event.key.toLowerCase();
   const choice = [...(items[index]?.querySelectorAll("input") ?? [])].find(
     (input) => input.getAttribute("aria-keyshortcuts") === key,
   );
   if (key === "backspace") {
     moveTo(items.at(index === -1 ? -1 : Math.max(0, index - 1)));
+  } else if (choice && !isInView(items[index])) {
+    moveTo(items[index]); // nobody rates what they cannot see
   } else if (choice) {
     choice.click();
     if (choice.checked) moveTo(nextUnanswered(index));
@@ -87,4 +94,4 @@ showProgress();
 
 // While the instructions are open the page stays at its top, so that they get read.
 const reading = document.querySelector("details").open && !items.some(isAnswered);
-moveTo(nextUnanswered(), !reading);
+if (!reading) moveTo(nextUnanswered());

@@ -71,7 +71,7 @@ def rate(request: HttpRequest, key: str, token: str) -> HttpResponse:
         return first_visit(request, batch, rater)
     if request.method == "POST":
         return submit(request, batch, rater)
-    if page := dealing.deal(batch, rater):
+    if "finish" not in request.GET and (page := dealing.deal(batch, rater)):
         return show(request, batch, page, pages.shown_items(batch, page.items))
     return finish(request, batch, rater)
 
@@ -109,7 +109,9 @@ def show(
     status: int = 200,
 ) -> HttpResponse:
     context = {"question": batch.question, "items": items, "incomplete": status != 200}
-    context |= {"page": page, "most": batch.most_per_rater}
+    crowd = batch.study.spec.crowd
+    can_finish = page.answered_before and (crowd.completion_code or crowd.completion_url)
+    context |= {"page": page, "most": batch.most_per_rater, "can_finish": can_finish}
     return render(request, "rate/page.html", context, status=status)
 
 
@@ -130,7 +132,7 @@ def consent(request: HttpRequest, batch: Batch) -> HttpResponse:
 def finish(request: HttpRequest, batch: Batch, rater: Rater) -> HttpResponse:
     crowd = batch.study.spec.crowd
     answered = rater.ratings.filter(assignment__batch=batch).count()
-    reason = no_work(batch) or "done"
+    reason = "stopped" if "finish" in request.GET else no_work(batch) or "done"
     if not answered:
         return notice(request, reason)
     onward_url = (crowd.completion_url or "").replace("{rater}", quote(rater.outside_id, safe=""))

@@ -1,0 +1,90 @@
+import os
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from django.conf import settings as django_settings
+from django.db import connection
+from hypothesis import settings as hypothesis_settings
+
+from benchmarks.installation import Installation
+from evalsite import accounts
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & set(item.fixturenames):
+            item.add_marker("database")
+
+
+def require(present, what):
+    """A user's machine may lack a program. CI may not."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    return present
+
+
+@pytest.fixture
+def program():
+    return lambda name: require(shutil.which(name), f"{name} on the PATH")
+
+
+@pytest.fixture
+def real_data():
+    if not (folder := os.environ.get("EVALSITE_TEST_DATA")):
+        pytest.skip("EVALSITE_TEST_DATA does not name a folder of published data")
+    return Path(folder)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def site(transactional_db):
+    """Real commands and servers, on the database that the test itself sees."""
+    variables = {}
+    if url := os.environ.get("EVALSITE_TEST_DATABASE_URL"):
+        name = connection.settings_dict["NAME"]
+        variables["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{name}").geturl()
+    else:
+        connection.cursor().execute("PRAGMA journal_mode=WAL")
+    if broker := os.environ.get("EVALSITE_TEST_BROKER_URL"):
+        variables["CELERY_BROKER_URL"] = broker
+    yield Installation(django_settings.HOME, variables)
+    (django_settings.HOME / "address").unlink(missing_ok=True)
+    shutil.rmtree(django_settings.HOME / "models", ignore_errors=True)
+
+
+@pytest.fixture
+def researcher(db, client):
+    client.force_login(accounts.administrator())
+    return client
+
+
+@pytest.fixture
+def browser(program):
+    """Playwright runs an event loop in this thread, which Django mistakes for async code."""
+    from playwright.sync_api import sync_playwright
+
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+@pytest.fixture(scope="session")
+def tiny_gpt2(tmp_path_factory):
+    from tests.tiny_models import save_tiny_model
+
+    return save_tiny_model("gpt2", tmp_path_factory.mktemp("gpt2"))

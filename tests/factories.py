@@ -1,0 +1,82 @@
+import csv
+import tempfile
+import time
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from generation.importing import DataFile, import_system
+from hits import dealing, lifecycle, recording
+from hits.creation import create_study
+from hits.drafting import draft
+from hits.models import Assignment, Item
+from hits.studyfile import StudySpec
+
+
+def make_system(name, rows, header="subject,predicate,object,score"):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "rows.csv"
+        with path.open("w", newline="") as file:
+            csv.writer(file).writerows([header.split(","), *rows])
+        return import_system(name, [DataFile(path)])
+
+
+def triples(size, word="thing"):
+    return [(f"subject{n // 10}", "CapableOf", f"{word}{n}", -n) for n in range(size)]
+
+
+def make_draft(systems, folder=Path(), name="study", batch=None, **settings):
+    batches = [{"question": "typicality", **(batch or {})}]
+    spec = StudySpec.model_validate(
+        {"name": name, "systems": systems, "batch": batches, **settings}
+    )
+    return draft(spec, folder)
+
+
+def make_study(systems, **settings):
+    return create_study(make_draft(systems, **settings))
+
+
+def live_batch(items=20, name="study", batch=None, **crowd):
+    make_system(f"{name}-system", triples(items))
+    study = make_study([f"{name}-system"], name=name, batch=batch, crowd=crowd)
+    lifecycle.launch(study)
+    return study.batches.get()
+
+
+def make_rater(batch):
+    return batch.study.raters.create(origin="self-declared", consented_at=timezone.now())
+
+
+def rate_all(batch, answer, rater=None):
+    """One rater does all that they can. `answer` is a value, or a function of an item's text."""
+    rater = rater or make_rater(batch)
+    while page := dealing.deal(batch, rater):
+        texts = dict(Item.objects.filter(pk__in=page.items).values_list("pk", "text"))
+        answers = {pk: answer(text) if callable(answer) else answer for pk, text in texts.items()}
+        recording.record_page(batch, page, answers)
+    return rater
+
+
+def age_open_pages():
+    Assignment.objects.filter(state="open").update(dealt_at=time.time() - 86_400)
+
+
+def assert_exactly_n(batch):
+    counted = Count("ratings", filter=Q(ratings__place__isnull=False))
+    rows = batch.items.annotate(counted=counted).values_list("counted", "rated", "held")
+    raters = batch.study.spec.crowd.raters
+    assert set(rows) == {(raters, raters, 0)}
+
+
+def soup(response):
+    return BeautifulSoup(response.content, "html.parser")
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.02)

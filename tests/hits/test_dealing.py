@@ -1,0 +1,165 @@
+import random
+from collections import Counter
+
+import pytest
+from django.db import IntegrityError, connection, transaction
+from django.db.models import F
+
+from evalsite.errors import InputError
+from hits import dealing, lifecycle, simulation
+from hits.dealing import deal
+from hits.models import REPORTED, Assignment, Item, Rating, Study
+from hits.recording import record_page
+from tests.factories import age_open_pages, assert_exactly_n, live_batch, make_rater, rate_all
+
+
+def answer(batch, page, value="4"):
+    record_page(batch, page, dict.fromkeys(page.items, value))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_raters_do_every_item_ends_at_n(db, seed):
+    chance = random.Random(seed)
+    batch = live_batch(items=23, per_page=4)
+    raters, pages = [make_rater(batch) for _ in range(6)], []
+    for _ in range(80):
+        action = chance.choice(["deal", "deal", "send", "report", "abandon", "sweep"])
+        if action == "deal" and (page := deal(batch, chance.choice(raters))):
+            pages.append(page)
+        elif action == "send" and pages:  # perhaps late, perhaps again
+            answer(batch, chance.choice(pages))
+        elif action == "report" and pages:
+            page = chance.choice(pages)
+            record_page(batch, page, dict.fromkeys(page.items, "1") | {page.items[0]: REPORTED})
+        elif action == "abandon":
+            age_open_pages()
+        elif action == "sweep":
+            dealing.release_abandoned()
+        held = Counter(
+            item for page in Assignment.objects.filter(state="open") for item in page.items
+        )
+        assert dict(batch.items.filter(held__gt=0).values_list("pk", "held")) == held
+        assert max(held.values(), default=0) <= 3
+    age_open_pages()
+    for rater in [*raters, *(make_rater(batch) for _ in range(3))]:
+        rate_all(batch, "3", rater)
+    assert_exactly_n(batch)
+
+
+def test_the_database_itself_refuses_too_many(db):
+    batch = live_batch(items=1, raters=1)
+    rate_all(batch, "4")
+    first = Rating.objects.values("item_id", "assignment_id", "answer").get()
+    for violation in (
+        lambda: Rating.objects.create(**first, rater=batch.study.raters.first()),
+        lambda: Rating.objects.create(**first, rater=make_rater(batch), place=1),
+        lambda: Item.objects.update(rated=F("rated") + 1),
+        lambda: Item.objects.update(held=2),
+    ):
+        with pytest.raises(IntegrityError), transaction.atomic():
+            violation()
+
+
+def test_a_late_page_counts_only_while_its_places_are_free(db):
+    batch = live_batch(items=4, raters=1, per_page=2)
+    late, later = (deal(batch, make_rater(batch)) for _ in range(2))
+    assert deal(batch, make_rater(batch)) is None
+    age_open_pages()
+    dealing.release_abandoned()
+    answer(batch, late, "1")
+    rate_all(batch, "2")
+    answer(batch, later, "3")
+    stored = Counter(Rating.objects.values_list("answer", "place"))
+    assert stored == {("1", 1): 2, ("2", 1): 2, ("3", None): 2}
+
+
+def test_a_rater_who_has_gone_past_an_abandoned_page_still_gets_it(db):
+    batch = live_batch(items=6, raters=1, per_page=2)
+    deal(batch, make_rater(batch))
+    keen = rate_all(batch, "4")
+    age_open_pages()
+    rate_all(batch, "4", keen)
+    assert_exactly_n(batch)
+
+
+@pytest.mark.parametrize("stop", [lifecycle.pause, lifecycle.close])
+def test_stopping_lets_open_pages_finish(db, stop):
+    batch = live_batch()
+    rater = make_rater(batch)
+    page = deal(batch, rater)
+    stop(batch.study)
+    assert deal(batch, rater) == page
+    answer(batch, page)
+    assert (deal(batch, rater), Rating.objects.filter(place=1).count()) == (None, 10)
+
+
+def test_only_a_paused_study_resumes(db):
+    batch = live_batch()
+    lifecycle.pause(batch.study)
+    lifecycle.resume(batch.study)
+    assert deal(batch, make_rater(batch))
+    lifecycle.close(batch.study)
+    with pytest.raises(InputError, match="closed, so it cannot be resumed"):
+        lifecycle.resume(batch.study)
+
+
+def test_a_reported_item_goes_to_someone_else_unless_it_is_withdrawn(db):
+    batch = live_batch(items=2, raters=1)
+    reporter = rate_all(batch, REPORTED)
+    kept, withdrawn = batch.items.order_by("number")
+    lifecycle.withdraw(batch.study, withdrawn.number)
+    assert deal(batch, reporter) is None
+    other = rate_all(batch, "4")
+    assert [rating.item for rating in other.ratings.all()] == [kept]
+    lifecycle.withdraw(batch.study, withdrawn.number, withdrawn=False)
+    rate_all(batch, "4", other)
+    assert_exactly_n(batch)
+
+
+def test_pages_per_rater(db):
+    batch = live_batch(items=50, pages_per_rater=2)
+    assert rate_all(batch, "4").ratings.count() == 20
+
+
+def test_dealing_takes_the_same_work_at_100_times_the_items_and_far_ahead(db):
+    if connection.vendor != "sqlite":
+        pytest.skip("only SQLite counts its steps; the benchmark covers both")
+
+    def steps(items):
+        batch = live_batch(items, name=f"study{items}")
+        rater = make_rater(batch)
+        for _ in range(items // 20):
+            answer(batch, deal(batch, rater))
+        taken = []
+        connection.connection.set_progress_handler(lambda: taken.append(1), 1)
+        answer(batch, deal(batch, rater))
+        connection.connection.set_progress_handler(None, 1)
+        return len(taken)
+
+    small = steps(100)
+    assert steps(10_000) <= small * 1.1
+
+
+def test_simulated_and_real_ratings_never_mix(db):
+    real, rehearsal = live_batch(name="real"), live_batch(name="rehearsal", pages_per_rater=1)
+    rate_all(real, "4")
+    with pytest.raises(InputError, match="people's ratings"):
+        simulation.simulate(real.study)
+    looked_at = deal(rehearsal, make_rater(rehearsal))
+    simulation.simulate(rehearsal.study, crowd_size=1)
+    answer(rehearsal, looked_at)
+    assert_exactly_n(rehearsal)
+    assert not Rating.objects.filter(item__batch=rehearsal).exclude(rater__origin="simulated")
+    with pytest.raises(InputError, match="simulated"):
+        lifecycle.launch(rehearsal.study)
+
+
+def test_only_a_study_without_peoples_work_can_be_deleted(db):
+    real, rehearsal = live_batch(name="real"), live_batch(name="rehearsal")
+    rate_all(real, "4")
+    lifecycle.close(real.study)
+    simulation.simulate(rehearsal.study)
+    lifecycle.delete(rehearsal.study)
+    with pytest.raises(InputError, match="is kept"):
+        lifecycle.delete(real.study)
+    assert (Study.objects.get().name, Rating.objects.count()) == ("real", 20)
