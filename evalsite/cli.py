@@ -1,6 +1,7 @@
 """The `evalsite` command. Only the command that was asked for is imported."""
 
 import gc
+import io
 import os
 import sys
 from pkgutil import resolve_name
@@ -28,6 +29,8 @@ COMMANDS = {
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     name, *arguments = sys.argv[1:] or ["--help"]
     if name in ("--help", "-h", "help"):
         print(usage())

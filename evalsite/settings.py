@@ -74,7 +74,11 @@ if database.get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
     }
 elif database.get("ENGINE") == "django.db.backends.postgresql":
-    database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 8, "timeout": 10}
+    database["OPTIONS"] = {
+        "pool": {"min_size": 1, "max_size": 8, "timeout": 10},
+        "server_side_binding": True,
+        "prepare_threshold": 5,
+    } | database.get("OPTIONS", {})
 else:
     raise InputError("DATABASE_URL must start with postgres://. Unset it to use SQLite.")
 DATABASES = {"default": database}

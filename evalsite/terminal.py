@@ -25,9 +25,8 @@ def note(text: str) -> None:
 
 
 def write_file(chunks: Iterable[str]) -> None:
-    """Writes a file's content to standard output, as UTF-8 whatever the locale."""
-    sys.stdout.buffer.writelines(chunk.encode() for chunk in chunks)
-    sys.stdout.buffer.flush()
+    sys.stdout.writelines(chunks)
+    sys.stdout.flush()
 
 
 @contextmanager

@@ -123,4 +123,5 @@ def release_abandoned() -> None:
 
 
 def has_free_places(batch: Batch) -> bool:
-    return batch.items.filter(OPEN_ITEMS).exists()
+    # In order of turn, so that the index of open items is used and finished ones are not read.
+    return bool(batch.items.filter(OPEN_ITEMS).order_by("turn").values("pk")[:1])

@@ -1,12 +1,12 @@
 """Every counted rating, as CSV."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from django.db.models import QuerySet, TextField, Value
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models import QuerySet
 
 from evalsite.database import CHUNK_ROWS
-from evalsite.tables.writing import csv_chunks
+from evalsite.tables.writing import csv_cell, csv_text
 from generation.models import System
 from hits.models import Batch, Pick, Rating, Study
 
@@ -19,34 +19,50 @@ def counted_ratings(batch: Batch) -> QuerySet[Rating]:
 
 def export_csv(study: Study, real_ids: bool = False) -> Iterator[str]:
     """Raters go by pseudonym, unless their outside ids are asked for."""
-    return csv_chunks(HEADER, rows(study, real_ids))
-
-
-def rows(study: Study, real_ids: bool) -> Iterator[tuple[object, ...]]:
-    """Read a stretch of items at a time, so that an item's text is fetched once, not N times."""
-    systems = dict(System.objects.filter(name__in=study.spec.systems).values_list("pk", "name"))
+    yield csv_text([HEADER])
     for batch in study.batches.all():
-        last_number = 0
-        items = batch.items.order_by("number").values_list("pk", "number", "text")
-        while stretch := list(items.filter(number__gt=last_number)[:CHUNK_ROWS]):
-            within = {"item__batch": batch, "item__number__range": (stretch[0][1], stretch[-1][1])}
-            last_number = stretch[-1][1]
-            sources: dict[int, str] = {}
-            picks = Pick.objects.filter(**within).values_list("item", "system").distinct()
-            for item, system in sorted(picks):
-                name = systems[system]
-                sources[item] = f"{sources[item]}|{name}" if item in sources else name
-            shown = {pk: (number, text, sources[pk]) for pk, number, text in stretch}
-            rater = Coalesce(
-                NullIf("rater__outside_id", Value("", TextField())), "rater__pseudonym"
-            )
-            ratings = counted_ratings(batch).filter(**within).order_by("item__number", "place")
-            for item, name, answer, seconds, origin in ratings.values_list(
-                "item",
-                rater if real_ids else "rater__pseudonym",
-                "answer",
-                "assignment__seconds",
-                "rater__origin",
-            ):
-                number, text, source = shown[item]
-                yield batch.name, number, name, text, answer, source, seconds, origin
+        yield from batch_csv(batch, real_ids)
+
+
+def batch_csv(batch: Batch, real_ids: bool) -> Iterator[str]:
+    """A stretch of items at a time. What rows share is fetched and quoted once."""
+    raters = {
+        rater.pk: (csv_cell((real_ids and rater.outside_id) or rater.pseudonym), rater.origin)
+        for rater in batch.study.raters.all()
+    }
+    submitted = batch.assignments.filter(state="submitted")
+    pages = {
+        pk: (raters[rater][0], f"{csv_cell(seconds)},{raters[rater][1]}")
+        for pk, rater, seconds in submitted.values_list("pk", "rater", "seconds")
+        if rater in raters
+    }
+    name, answers = csv_cell(batch.name), {v: csv_cell(v) for v in batch.question.values}
+    items = (
+        batch.items.filter(withdrawn=False).order_by("number").values_list("pk", "number", "text")
+    )
+    last_number = 0
+    while stretch := list(items.filter(number__gt=last_number)[:CHUNK_ROWS]):
+        last_number = stretch[-1][1]
+        ids = min(stretch)[0], max(stretch)[0]
+        systems = systems_of(batch, ids)
+        shown = {pk: (f"{name},{n}", csv_cell(text), systems[pk]) for pk, n, text in stretch}
+        ratings = Rating.objects.filter(item__id__range=ids, place__isnull=False)
+        lines = []
+        for item, page, answer in ratings.order_by("item", "place").values_list(
+            "item", "assignment", "answer"
+        ):
+            if item in shown and page in pages:  # else withdrawn, or sent since the export began
+                (start, text, source), (rater, end) = shown[item], pages[page]
+                lines.append(f"{start},{rater},{text},{answers[answer]},{source},{end}\n")
+        yield "".join(lines)
+
+
+def systems_of(batch: Batch, ids: tuple[int, int]) -> dict[int, str]:
+    """The `systems` cell of each item in this range of ids."""
+    names = dict(System.objects.filter(name__in=batch.study.spec.systems).values_list("pk", "name"))
+    cell = cache(lambda systems: csv_cell("|".join(names[pk] for pk in sorted(set(systems)))))
+    found: dict[int, tuple[int, ...]] = {}
+    picks = Pick.objects.filter(item__id__range=ids, system__in=names)
+    for item, system in picks.values_list("item", "system"):
+        found[item] = (*found.get(item, ()), system)
+    return {item: cell(systems) for item, systems in found.items()}

@@ -124,7 +124,7 @@ class TableFile:
     def first_row(self) -> str:
         """How the file starts, for a message that says why it was not understood."""
         starts = [rows[0][1] for _, rows in self.glimpses if rows]
-        return ", ".join(max(starts, key=len))[:150] if starts else ""
+        return ", ".join(sorted(starts, key=len)[-1])[:150] if starts else ""
 
 
 def read_list(path: Path, title: str) -> list[str]:

@@ -1,13 +1,13 @@
 """CSV whose text stays text in a spreadsheet."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from evalsite.database import chunks
 
 FORMULA = re.compile(r"'*[=+\-@\t\r](?!\d+(\.\d+)?\Z)|'*[=@\t\r]")
+# Semicolons and tabs too: where those separate cells, `a;=1` would otherwise hold a formula.
+NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def guard(text: str) -> str:
@@ -20,21 +20,18 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and FORMULA.match(text) else text
 
 
+def csv_cell(value: object) -> str:
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    text = guard(value)
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    return "".join([",".join(map(csv_cell, row)) + "\n" for row in rows])
+
+
 def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
     """The CSV file, a piece at a time."""
     yield csv_text([header])
-    for chunk in chunks(rows):
-        yield csv_text(chunk)
-
-
-def csv_text(rows: Sequence[Sequence[object]]) -> str:
-    columns = [guard_column(column) for column in zip(*rows, strict=True)]
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
-    return text.getvalue()
-
-
-def guard_column(cells: Sequence[object]) -> Sequence[object]:
-    # Cells repeat a lot and few need guarding, so each distinct one is looked at once.
-    risky = {cell for cell in set(cells) if isinstance(cell, str) and FORMULA.match(cell)}
-    return [guard(str(cell)) if cell in risky else cell for cell in cells] if risky else cells
+    yield from map(csv_text, chunks(rows))
