@@ -6,7 +6,7 @@ import string
 from itertools import islice
 from pathlib import Path
 
-from generation.neural.comet import PREDICATES
+from generation.neural.prompts import PREDICATES
 
 
 def write_assertions(path: Path, size: int, seed: int) -> Path:

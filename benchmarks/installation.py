@@ -38,7 +38,7 @@ class Installation:
 
     def start(self, *arguments: object, **options: Any) -> subprocess.Popen[str]:
         options = {"stdout": subprocess.PIPE, "stdin": subprocess.DEVNULL, **options}
-        own = ("EVALSITE_URL", "DATABASE_URL", "CELERY_BROKER_URL")
+        own = ("EVALSITE_URL", "EVALSITE_MODELS", "DATABASE_URL", "CELERY_BROKER_URL")
         environment = {name: value for name, value in os.environ.items() if name not in own}
         return subprocess.Popen(
             [sys.executable, "-m", "evalsite", *map(str, arguments)],

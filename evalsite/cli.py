@@ -13,7 +13,7 @@ COMMANDS = {
     "demo": ("hits.commands.demo:demo", "Run the whole path on bundled examples, then serve it"),
     "import": ("generation.commands.systems:import_", "Store a file's candidates as a system"),
     "train": ("generation.commands.models:train", "Fine-tune a language model"),
-    "generate": ("generation.commands.models:generate", "Generate assertions as a new system"),
+    "generate": ("generation.commands.models:generate", "Generate assertions, premises or texts"),
     "systems": ("generation.commands.systems:systems", "List the systems, or describe one"),
     "dump": ("generation.commands.systems:dump", "Write a system's candidates as CSV"),
     "study": ("hits.commands.study:study", "Create, launch, follow and close studies"),
@@ -24,7 +24,7 @@ COMMANDS = {
     "login": ("evalsite.commands.serve:login", "Print a one-time login link"),
     "worker": ("evalsite.commands.work:worker", "Run a Celery worker alone"),
     "scheduler": ("evalsite.commands.work:scheduler", "Run the scheduler alone"),
-    "jobs": ("evalsite.commands.work:jobs", "List training and generation jobs"),
+    "jobs": ("evalsite.commands.work:list_jobs", "List or cancel training and generation jobs"),
 }
 
 
@@ -53,7 +53,6 @@ def usage() -> str:
 def run(name: str, arguments: list[str]) -> None:
     # Deferred, so that `evalsite --help` answers at once.
     import django
-    import typer
     from django.core import management
 
     from evalsite import database
@@ -69,8 +68,15 @@ def run(name: str, arguments: list[str]) -> None:
         return
     if "--help" not in arguments:
         database.migrate()
-    command = resolve_name(COMMANDS[name][0])
+    resolve_name(COMMANDS[name][0])
     gc.freeze()  # or each collection during a bulk read walks through all of Django
+    invoke(name, arguments)
+
+
+def invoke(name: str, arguments: list[str]) -> None:
+    import typer  # deferred, like Django
+
+    command = resolve_name(COMMANDS[name][0])
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     if isinstance(command, typer.Typer):
         app.add_typer(command)

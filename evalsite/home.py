@@ -33,7 +33,7 @@ def create() -> Path:
 def switch_to_demo() -> None:
     """Points this process and its children away from the user's database, queue and address."""
     os.environ["EVALSITE_HOME"] = str(create() / "demo")
-    for variable in ("DATABASE_URL", "CELERY_BROKER_URL", "EVALSITE_URL"):
+    for variable in ("DATABASE_URL", "CELERY_BROKER_URL", "EVALSITE_URL", "EVALSITE_MODELS"):
         os.environ.pop(variable, None)
 
 

@@ -1,154 +1,168 @@
-"""Jobs that outlive their worker: claimed under a lease, and queued again when it lapses."""
+"""Long work, cut into chunks that any number of workers take. `working` runs them."""
 
+import hashlib
+import json
 import logging
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from pkgutil import resolve_name
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db import transaction
+from django.db.models import F, Sum
 from django.utils import timezone
 
+from evalsite import database
 from evalsite.errors import InputError
-from evalsite.models import Job
-from evalsite.progress import Progress, silent
+from evalsite.models import Chunk, Job
 
-LEASE = timedelta(seconds=60)
+LEASE = timedelta(seconds=30)
 MAX_LAPSES = 3
+STOPPED = "Its command was stopped. Run it again to resume."
 
 logger = logging.getLogger(__name__)
 
 
-class SupersededError(Exception):
-    """This attempt lost its lease, so the job is no longer its to write."""
+def fingerprint(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
-class Run:
-    """One attempt at a job. `job.done` is where the previous attempt got to."""
+class Work:
+    title: str
+    unit: str
+    arguments: dict[str, Any]
+    basis: Any = None
+    """Whatever else must be the same for an earlier job to be this one."""
 
-    job: Job
-    progress: Progress
-
-    def row(self) -> QuerySet[Job]:
-        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
-
-    def advance(self, done: int, total: int) -> None:
-        """Records progress. In a transaction, it makes the writes beside it happen exactly once."""
-        lapses = 0 if done > self.job.done else F("lapses")
-        if not self.row().update(done=done, total=total, lapses=lapses):
-            raise SupersededError
-        self.progress(done, total)
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint([self.title, self.arguments, self.basis])
 
 
-def create(title: str, function: str, arguments: dict[str, Any], queue: str = "") -> Job:
-    """Stores a job. With a queue a worker takes it; without one the caller must `run_here`."""
-    job = Job.objects.create(
-        title=title, function=function, arguments=arguments, queue=queue, lease_until=lease_end()
-    )
-    if queue:
+@dataclass(frozen=True)
+class Part:
+    function: Callable[..., None]
+    """Called with a `working.Run`, the work's arguments and these."""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    size: int = 0
+    last: bool = False
+
+
+def submit(work: Work, parts: Sequence[Part], queue: str = "") -> Job:
+    """With a queue, workers take the job. Without one the caller must `working.run_here`."""
+    with database.taking_turns():
+        job = Job.objects.create(
+            title=work.title,
+            unit=work.unit,
+            arguments=work.arguments,
+            fingerprint=work.fingerprint,
+            queue=queue,
+        )
+        chunks = [
+            Chunk(
+                job=job,
+                function=f"{part.function.__module__}:{part.function.__name__}",
+                arguments=part.arguments,
+                size=part.size,
+                last=part.last,
+            )
+            for part in parts
+        ]
+        Chunk.objects.bulk_create(chunks, batch_size=100)
         transaction.on_commit(lambda: nudge(job))
     return job
 
 
-def lease_end() -> datetime:
-    return timezone.now() + LEASE
+def unfinished(work: Work) -> Job | None:
+    earlier = Job.objects.filter(fingerprint=work.fingerprint).order_by("pk").last()
+    return earlier if earlier and earlier.state != Job.State.DONE else None
+
+
+def resume(job: Job, queue: str) -> Job:
+    """Keeps the chunks that are done."""
+    with job.locked():
+        if job.state not in Job.ACTIVE:
+            free(job)
+            job.chunks.update(lapses=0)
+            job.state, job.error, job.started_at = Job.State.QUEUED, "", None
+        job.queue, job.active_at = queue, timezone.now()
+        job.save()
+        transaction.on_commit(lambda: nudge(job))
+    return job
+
+
+def free(job: Job) -> None:
+    job.chunks.filter(state=Chunk.State.TAKEN).update(state=Chunk.State.WAITING)
+
+
+def stop(job: Job, state: Job.State, error: str = "") -> bool:
+    """Those at work on it can store nothing more, and stop at their next step."""
+    with job.locked():
+        if job.state not in Job.ACTIVE:
+            return False
+        job.state, job.error = state, error
+        job.save()
+        free(job)
+    return True
+
+
+def cancel(job_id: int) -> Job:
+    job = Job.objects.filter(pk=job_id).first()
+    if not job:
+        raise InputError(f"There is no job {job_id}. `evalsite jobs` lists them.")
+    if not stop(job, Job.State.CANCELLED, "It was cancelled. Run its command again to resume."):
+        raise InputError(f"Job {job_id} is {job.state}, so it cannot be cancelled.")
+    return job
 
 
 def nudge(job: Job) -> None:
+    """Calls one more worker to the job."""
+    if not job.queue:
+        return
     # Deferred: Celery is slow to import, and most commands never queue anything.
     from kombu.exceptions import OperationalError
 
     from evalsite.celery import app
 
     try:
-        app.send_task(
-            "evalsite.tasks.run_job", [job.pk], queue=job.queue, expires=LEASE.total_seconds()
-        )
+        expiry = 2 * LEASE.total_seconds()
+        app.send_task("evalsite.tasks.work_on", [job.pk], queue=job.queue, expires=expiry)
     except OperationalError:
-        logger.warning("The queue does not answer. Job %s starts when it is back.", job.pk)
+        logger.warning("The queue does not answer. Job %s goes on when it is back.", job.pk)
 
 
-def run(job_id: int, progress: Progress = silent) -> None:
-    """Runs the job, unless someone else has claimed it. The outcome is written to its row."""
-    with transaction.atomic():
-        claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
-            state=Job.State.RUNNING, attempt=F("attempt") + 1, lease_until=lease_end()
-        )
-        if not claimed:
-            return
-        attempt = Run(Job.objects.get(pk=job_id), progress)
-    try:
-        with renewing_lease(attempt):
-            resolve_name(attempt.job.function)(attempt, **attempt.job.arguments)
-    except SupersededError:
-        pass
-    except InputError as error:
-        attempt.row().update(state=Job.State.FAILED, error=str(error))
-    except DatabaseError:
-        raise  # no fault of the job's: its lease lapses, and it is tried again
-    except Exception as error:
-        attempt.row().update(state=Job.State.FAILED, error=f"{type(error).__name__}: {error}")
-        raise
-    else:
-        attempt.row().update(state=Job.State.DONE)
+@dataclass(frozen=True)
+class Standing:
+    done: int
+    total: int
+    per_second: float | None
 
 
-def run_here(job: Job, progress: Progress) -> None:
-    try:
-        run(job.pk, progress)
-    except KeyboardInterrupt:
-        Job.objects.filter(pk=job.pk).update(state=Job.State.FAILED, error="It was interrupted.")
-        raise
-    follow(job, progress)
+def standing(job: Job) -> Standing:
+    sums = job.chunks.aggregate(progress=Sum("done", default=0), total=Sum("size", default=0))
+    done, rate = sums["progress"], None
+    if job.state == Job.State.RUNNING and job.started_at and done > job.done_before:
+        rate = (done - job.done_before) / (timezone.now() - job.started_at).total_seconds()
+    return Standing(done, sums["total"], rate)
 
 
-def follow(job: Job, progress: Progress) -> None:
-    """Waits for the job to end, and raises its error if it failed."""
-    while True:
-        job.refresh_from_db()
-        progress(job.done, job.total)
-        if job.state == Job.State.FAILED:
-            raise InputError(job.error)
-        if job.state == Job.State.DONE:
-            return
-        time.sleep(0.25)
-
-
-@contextmanager
-def renewing_lease(attempt: Run) -> Iterator[None]:
-    finished = threading.Event()
-
-    def renew() -> None:
-        while not finished.wait(LEASE.total_seconds() / 4):
-            with suppress(DatabaseError):  # the next beat tries again
-                attempt.row().update(lease_until=lease_end())
-            connection.close()
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
-        yield
-    finally:
-        finished.set()
+def free_lapsed(job: Job) -> None:
+    """Gives back the chunks whose workers died."""
+    lapsed = job.chunks.filter(state=Chunk.State.TAKEN, lease_until__lt=timezone.now())
+    if lapsed.filter(lapses__gte=MAX_LAPSES).exists():
+        reason = "Its worker died again and again at one point. Check that it has enough memory."
+        stop(job, Job.State.FAILED, reason)
+    elif lapsed.exists():
+        with job.locked():
+            lapsed.update(state=Chunk.State.WAITING, lapses=F("lapses") + 1)
 
 
 def recover() -> None:
-    """Queues again each job whose worker died or whose message was lost."""
-    lapsed = Job.objects.filter(
-        state__in=[Job.State.QUEUED, Job.State.RUNNING], lease_until__lt=timezone.now()
-    )
-    lapsed.filter(queue="").update(state=Job.State.FAILED, error="Its command was stopped.")
-    running = lapsed.filter(state=Job.State.RUNNING)
-    running.filter(lapses__gte=MAX_LAPSES).update(
-        state=Job.State.FAILED,
-        error="Its worker died again and again at one point. Check that it has enough memory.",
-    )
-    running.update(state=Job.State.QUEUED, lapses=F("lapses") + 1)
-    for job in lapsed.filter(state=Job.State.QUEUED):
-        lapsed.filter(pk=job.pk).update(lease_until=lease_end())
-        nudge(job)
+    """Looks after each job whose worker died or whose message was lost."""
+    for job in Job.objects.filter(state__in=Job.ACTIVE):
+        free_lapsed(job)
+        if job.queue and job.chunks.filter(state=Chunk.State.WAITING).exists():
+            nudge(job)
+        elif not job.queue and job.active_at < timezone.now() - 2 * LEASE:
+            stop(job, Job.State.FAILED, STOPPED)

@@ -1,9 +1,12 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
 
+from evalsite import database
 from evalsite.errors import InputError, suggestion
 
 
@@ -15,19 +18,47 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
 
     title = models.TextField()
-    function = models.TextField(help_text="module:name, called with a Run and the arguments")
+    unit = models.TextField(help_text="What its progress counts")
     arguments = models.JSONField()
+    fingerprint = models.TextField(db_index=True, help_text="The same for the same request")
     queue = models.TextField(help_text="Empty when a command runs the job in its own process")
     state = models.TextField(choices=State, default=State.QUEUED)
-    attempt = models.PositiveIntegerField(default=0, help_text="Only the latest attempt may write")
-    lapses = models.PositiveIntegerField(default=0, help_text="Lost leases since the last progress")
-    lease_until = models.DateTimeField()
-    done = models.PositiveBigIntegerField(default=0)
-    total = models.PositiveBigIntegerField(default=0)
     error = models.TextField(default="")
     created_at = models.DateTimeField(default=timezone.now)
+    active_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True, help_text="Since it was last resumed")
+    done_before = models.PositiveBigIntegerField(default=0, help_text="At `started_at`")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A transaction in which nobody else takes or ends a chunk. The job is read afresh."""
+        with database.taking_turns():
+            self.refresh_from_db(from_queryset=Job.objects.select_for_update())
+            yield
+
+
+class Chunk(models.Model):
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        TAKEN = "taken"
+        DONE = "done"
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
+    function = models.TextField(help_text="module:name")
+    arguments = models.JSONField()
+    last = models.BooleanField(help_text="It waits for the others")
+    state = models.TextField(choices=State, default=State.WAITING)
+    attempt = models.PositiveIntegerField(default=0, help_text="Only the latest attempt may write")
+    lapses = models.PositiveIntegerField(default=0, help_text="Lost leases since the last progress")
+    lease_until = models.DateTimeField(null=True)
+    done = models.PositiveBigIntegerField(default=0)
+    size = models.PositiveBigIntegerField()
+    result = models.JSONField(null=True)
 
 
 class Staged(models.Model):

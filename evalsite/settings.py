@@ -12,6 +12,7 @@ from evalsite.errors import InputError
 env = environ.Env()
 
 HOME = home.create()
+MODELS_FOLDER = Path(env("EVALSITE_MODELS", default="") or HOME / "models").expanduser().resolve()
 TEMPLATES_FOLDER = Path(__file__).resolve().parent.parent / "templates"
 
 DEBUG = False

@@ -15,6 +15,7 @@ from evalsite.models import Job, Staged
 from evalsite.progress import Progress, silent
 
 ABANDONED_AFTER = timedelta(minutes=10)
+RESUMABLE_FOR = timedelta(days=7)
 MAX_NAME_LENGTH = 100
 
 
@@ -104,7 +105,9 @@ def delete_abandoned() -> None:
         stalled = rows.filter(
             stage=Staged.Stage.BUILDING, written_at__lt=timezone.now() - ABANDONED_AFTER
         )
-        unfinished_jobs = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-        stalled.exclude(job__in=unfinished_jobs).update(stage=Staged.Stage.DISCARDED)
+        resumable = Job.objects.filter(
+            models.Q(state__in=Job.ACTIVE) | models.Q(active_at__gt=timezone.now() - RESUMABLE_FOR)
+        )
+        stalled.exclude(job__in=resumable).update(stage=Staged.Stage.DISCARDED)
         for row in rows.filter(stage=Staged.Stage.DISCARDED):
             delete(row)

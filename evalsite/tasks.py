@@ -1,10 +1,12 @@
-from evalsite import jobs, staging
+from evalsite import jobs, staging, working
 from evalsite.celery import app
+from evalsite.models import Job
 
 
 @app.task
-def run_job(job_id: int) -> None:
-    jobs.run(job_id)
+def work_on(job_id: int) -> None:
+    if job := Job.objects.filter(pk=job_id).exclude(queue="").first():
+        working.work_on(job)
 
 
 @app.task

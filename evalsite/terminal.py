@@ -3,10 +3,10 @@
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from evalsite.progress import Progress
+from evalsite.progress import Progress, pace
 
 LOG_EVERY_SECONDS = 10
 
@@ -37,19 +37,38 @@ def progress_bar(title: str) -> Iterator[Progress]:
         return
     from rich import console, progress  # deferred: slow to import
 
-    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    columns = (*progress.Progress.get_default_columns()[:2], "{task.fields[standing]}")
+    describe = describer()
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(title, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total or None)
+        task = bar.add_task(title, total=None, standing="")
+        yield lambda done, total: bar.update(
+            task, completed=done, total=total or None, standing=describe(done, total)
+        )
+
+
+def describer() -> Callable[[int, int], str]:
+    """Words the progress. The rate counts from the first change, which may be a resumed job's."""
+    first: tuple[float, int] | None = None
+
+    def describe(done: int, total: int) -> str:
+        nonlocal first
+        if not first and done:
+            first = time.monotonic(), done
+        rate = (done - first[1]) / (time.monotonic() - first[0] + 1e-9) if first else None
+        count = f"{done:,}" + (f" of {total:,}" if total else "")
+        return ", ".join(filter(None, [count, pace(done, total, rate)]))
+
+    return describe
 
 
 def progress_lines(title: str) -> Progress:
-    last_line = time.monotonic()
+    last_line, describe = time.monotonic(), describer()
 
     def log(done: int, total: int) -> None:
         nonlocal last_line
+        standing = describe(done, total)
         if time.monotonic() - last_line > LOG_EVERY_SECONDS:
             last_line = time.monotonic()
-            note(f"{title}: {done:,}" + (f" of {total:,}" if total else ""))
+            note(f"{title}: {standing}")
 
     return log

@@ -1,13 +1,16 @@
-"""Trained models: folders in the data folder, each with a record of how it was made."""
+"""Trained models: folders that every worker can reach, each with a record of how it was made."""
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 
 from evalsite.errors import InputError
 from evalsite.processes import models_installed
+
+if TYPE_CHECKING:
+    from generation.neural.decoding import Writer
 
 RECORD = "evalsite.json"
 INSTALL_MODELS = 'pip install ".[models]"'
@@ -21,22 +24,38 @@ def require_models() -> None:
 
 
 def trained_folder(name: str) -> Path:
-    home: Path = settings.HOME
-    return home / "models" / name
+    models: Path = settings.MODELS_FOLDER
+    return models / name
+
+
+def is_trained(model: str) -> bool:
+    return "/" not in model and (trained_folder(model) / RECORD).exists()
 
 
 def pin(model: str) -> str:
     """The model's name as a worker in another directory must be given it."""
-    is_folder = Path(model).is_dir() and not (trained_folder(model) / RECORD).exists()
-    return str(Path(model).resolve()) if is_folder else model
+    return str(Path(model).resolve()) if Path(model).is_dir() and not is_trained(model) else model
 
 
 def source(model: str) -> str:
     """What to load: a trained name comes before a folder or a hub id."""
-    return str(trained_folder(model)) if (trained_folder(model) / RECORD).exists() else model
+    return str(trained_folder(model)) if is_trained(model) else model
 
 
-def record(model: str) -> dict[str, Any] | None:
-    """How the model was trained, if it was trained here."""
+def record(model: str) -> dict[str, Any]:
+    """How the model was trained. Empty unless evalsite trained it."""
     path = Path(source(model)) / RECORD
-    return json.loads(path.read_text("utf-8")) if path.exists() else None
+    return json.loads(path.read_text("utf-8")) if path.exists() else {}
+
+
+def identity(model: str) -> str:
+    """Changes when the weights in a folder do."""
+    weights = sorted(Path(source(model)).glob("*.safetensors"))
+    return " ".join(str(path.stat().st_mtime_ns) for path in weights)
+
+
+def writer(model: str, dtype: str) -> "Writer":
+    require_models()
+    from generation.neural import decoding  # deferred: torch
+
+    return decoding.writer(source(model), dtype, identity(model))

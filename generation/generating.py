@@ -1,77 +1,142 @@
-"""Generation as a job that a new attempt takes up where the last one stopped."""
+"""Generation as a job of many chunks. The system stays hidden until the last one is stored."""
 
-from collections.abc import Sequence
-from itertools import product
-
-from django.db import transaction
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
 
 from evalsite import database, jobs, staging
 from evalsite.errors import InputError
 from evalsite.models import Job
-from generation import checkpoints, kinds
+from evalsite.working import Run
+from generation import checkpoints, inputs, intents, kinds
+from generation.extraction import generated_premise
+from generation.inputs import Input
 from generation.models import CANDIDATE_COLUMNS, Candidate, System
-from generation.neural import comet
+from generation.requests import Request
 
-PROMPTS_PER_CHUNK = 16
+if TYPE_CHECKING:
+    from generation.neural.decoding import Completion
+
+PROMPTS_PER_CHUNK = {"assertion": 256, "premise": 128, "text": 64}
+LISTED_TOO_LONG = 100
 
 
 def start_generation(
     name: str,
-    model: str,
-    subjects: Sequence[str],
-    predicates: Sequence[str],
-    beams: int,
-    max_tokens: int,
-    queue: str,
+    request: Request,
+    given: Sequence[Input],
+    queue: str = "",
+    origin: dict[str, Any] | None = None,
 ) -> Job:
+    """The same request again goes on where it stopped."""
     staging.check_free(System, name)
-    spellings = {predicate.casefold(): predicate for predicate in comet.PREDICATES}
-    predicates = sorted({spellings.setdefault(name.casefold(), name) for name in predicates})
-    decoding = {"beams": beams, "max_tokens": max_tokens}
-    arguments = {"model": checkpoints.pin(model), "subjects": subjects, **decoding}
-    with transaction.atomic():
-        job = jobs.create(f"generate {name}", "generation.generating:generate", arguments, queue)
+    request = replace(request, model=checkpoints.pin(request.model))
+    if request.infers_intents:
+        request = replace(request, intents=checkpoints.pin(request.intents))
+    request.check()
+    given = inputs.distinct(kinds.KINDS[request.kind], given)
+    if not given:
+        raise InputError("There are no inputs to generate for.")
+    if request.uses_intents and not request.infers_intents:
+        intents.require_supplied(given)
+    digest = jobs.fingerprint(given)
+    basis = [digest, checkpoints.identity(request.model), checkpoints.identity(request.intents)]
+    work = jobs.Work(f"generate {name}", "prompts", {"asked": asdict(request)}, basis)
+    with database.taking_turns():
+        earlier = jobs.unfinished(work)
+        if earlier and System.objects.filter(job=earlier, stage=System.Stage.BUILDING).exists():
+            return jobs.resume(earlier, queue)
+        parts = [
+            jobs.Part(generate, {"given": chunk}, len(chunk))
+            for chunk in database.chunks(given, PROMPTS_PER_CHUNK[request.kind])
+        ]
+        job = jobs.submit(work, [*parts, jobs.Part(finish, last=True)], queue)
+        has_datasets = any(row.get("dataset") for row in given)
         System.objects.create(
             name=name,
-            kind=kinds.ASSERTION.name,
+            kind=request.kind,
             job=job,
-            predicates=predicates,
-            provenance={"model": model, "decoding": decoding},
+            predicates=sorted({row["predicate"] for row in given if request.kind == "assertion"}),
+            columns=["dataset"] * has_datasets + ["xintent"] * request.uses_intents,
+            provenance={"inputs": {"count": len(given), "sha256": digest, **(origin or {})}},
         )
     return job
 
 
-def generate(run: jobs.Run, model: str, subjects: list[str], beams: int, max_tokens: int) -> None:
-    checkpoints.require_models()
-    from generation.neural import decoding, loading  # deferred: torch
+def generate(run: Run, asked: dict[str, Any], given: list[Input]) -> None:
+    request, system = Request(**asked), System.objects.get(job=run.job)
+    if request.infers_intents:
+        given = intents.inferred(given, request.intents, request.dtype)
+    writer = checkpoints.writer(request.model, request.dtype)
+    decoding = request.decoding(writer.model)
+    found = writer.complete(request.prompts_for(given, writer.model), decoding, request.chat)
+    kind = kinds.KINDS[request.kind]
+    rows = [
+        row
+        for values, completions in zip(given, found, strict=True)
+        for row in candidate_rows(system, values, outputs(kind, values, completions or []))
+    ]
+    too_long = [inputs.fields(kind, g)[1] for g, f in zip(given, found, strict=True) if f is None]
+    made_by = writer.model.provenance() | {"decoding": asdict(decoding)}
+    with run.finishing({"made_by": made_by, "too_long": too_long}):
+        staging.keep_building(system)
+        database.insert_rows(Candidate, CANDIDATE_COLUMNS, rows)
 
-    system = System.objects.get(job=run.job)
-    if system.stage == System.Stage.READY:
-        return
-    loaded = loading.load(checkpoints.source(model))
-    inputs = list(product(subjects, system.predicates))
-    done = run.job.done
-    for chunk in database.chunks(inputs[done:], PROMPTS_PER_CHUNK):
-        prompts = [comet.prompt(*given) for given in chunk]
-        for prompt in prompts:
-            if len(loaded.tokenizer.encode(prompt)) + max_tokens > loaded.max_tokens:
-                raise InputError(f"The subject '{prompt[:60]}…' is too long for this model.")
-        results = decoding.complete(loaded, prompts, beams, max_tokens)
-        rows = [
-            (system.pk, kinds.subject_topic(given[0]), "", *given, text, score, position, None)
-            for given, scores in zip(chunk, results, strict=True)
-            for position, (text, score) in enumerate(list(scores.items()) or [("", None)])
-        ]
-        done += len(chunk)
-        with transaction.atomic():
-            run.advance(done, len(inputs))
-            database.insert_rows(Candidate, CANDIDATE_COLUMNS, rows)
+
+def outputs(
+    kind: kinds.Kind, given: Input, completions: Sequence["Completion"]
+) -> dict[str, float | None]:
+    """The distinct usable outputs, best first, or else the empty one of a failed candidate."""
+    found: dict[str, float | None] = {}
+    for completion in completions if kind is kinds.ASSERTION else completions[:1]:
+        text = completion.text if kind is kinds.TEXT else " ".join(completion.text.split())
+        if kind is kinds.PREMISE:
+            text = generated_premise(text, given["premise"], given["claim"])
+        if text:
+            found.setdefault(text, completion.score)
+    return found or {"": None}
+
+
+def candidate_rows(
+    system: System, given: Input, scores: dict[str, float | None]
+) -> Iterator[tuple[Any, ...]]:
+    kind = kinds.KINDS[system.kind]
+    fields = inputs.fields(kind, given)
+    topic = kinds.topic(kind, *fields)
+    metadata = json.dumps({"xintent": given["xintent"]}) if "xintent" in system.columns else None
+    for position, (text, score) in enumerate(scores.items()):
+        yield system.pk, topic, *fields, text, score, position, metadata
+
+
+def finish(run: Run, asked: dict[str, Any]) -> None:
+    request, system = Request(**asked), System.objects.get(job=run.job)
+    results = list(run.job.chunks.filter(last=False).values_list("result", flat=True))
+    makers = list({json.dumps(r["made_by"]): r["made_by"] for r in results}.values())
+    if len({maker["revision"] for maker in makers}) > 1:
+        raise InputError(
+            f"'{request.model}' changed on the hub during the run. Download it to a folder, and "
+            "generate from that."
+        )
+    too_long = list(dict.fromkeys(name[:200] for r in results for name in r["too_long"]))
     system.size = system.candidates.count()
     system.failed = system.candidates.filter(object="").count()
     system.provenance |= {
-        "revision": loaded.revision,
-        "training": checkpoints.record(model),
-        "versions": loading.library_versions(),
+        "model": request.model,
+        "prompt": request.template,
+        **makers[0],
+        "other_workers": makers[1:],
+        "training": summary_of_training(request.model),
+        "intents": request.intents or (intents.FROM_FILE if request.uses_intents else None),
+        "intents_training": summary_of_training(request.intents) if request.intents else None,
+        "too_long": {"count": len(too_long), "inputs": too_long[:LISTED_TOO_LONG]},
     }
-    system.save(update_fields=["size", "failed", "provenance"])
-    staging.reveal(system)
+    with run.finishing():
+        system.save(update_fields=["size", "failed", "provenance"])
+        staging.reveal(system)
+    database.refresh_statistics(Candidate)
+
+
+def summary_of_training(model: str) -> dict[str, Any] | None:
+    record = checkpoints.record(model)
+    return {key: value for key, value in record.items() if key != "curve"} or None

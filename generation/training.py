@@ -1,56 +1,94 @@
 """Fine-tuning as a job. The model gets its name only when it is whole."""
 
 import json
-import tempfile
+import shutil
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
-
-import polars as pl
 
 from evalsite import jobs, staging
 from evalsite.errors import InputError
 from evalsite.models import Job
-from generation import checkpoints
-from generation.importing import DataFile, read_candidates
-from generation.kinds import ASSERTION
-from generation.neural import comet
+from evalsite.working import Run
+from generation import checkpoints, intents
+from generation.neural import prompts
+from generation.neural.settings import Schedule
+from generation.recipes import Lesson, Recipe
+
+ROWS = "rows.json"
 
 
-def start_training(name: str, model: str, data: Path, schedule: dict[str, Any], queue: str) -> Job:
+def start_training(
+    name: str,
+    recipe: Recipe,
+    model: str,
+    lesson: Lesson,
+    schedule: Schedule,
+    intents_from: str = "",
+    queue: str = "",
+) -> Job:
+    """The same request again goes on from the last checkpoint."""
     staging.check_name(name)
+    check_free(name)
+    record = {
+        "recipe": recipe,
+        "base": checkpoints.pin(model),
+        "prompt": lesson.prompt,
+        "intents": intents_from if intents_from in ("", "file") else checkpoints.pin(intents_from),
+        "schedule": asdict(schedule),
+        "data": lesson.origin | {"sha256": jobs.fingerprint(lesson.rows)},
+    }
+    work = jobs.Work(f"train {name}", "steps", {"name": name, "record": record})
+    # Beside the models, because that folder is the one that every worker shares.
+    workplace(work.fingerprint).mkdir(parents=True, exist_ok=True)
+    if not (earlier := jobs.unfinished(work)) or earlier.state not in Job.ACTIVE:
+        (workplace(work.fingerprint) / ROWS).write_text(json.dumps(lesson.rows))
+    return jobs.resume(earlier, queue) if earlier else jobs.submit(work, [jobs.Part(train)], queue)
+
+
+def check_free(name: str) -> None:
     if checkpoints.trained_folder(name).exists():
         raise InputError(f"There is already a trained model '{name}'. Choose another name.")
-    read_pairs(data)  # a bad file is refused now, not when a worker gets to it
-    arguments: dict[str, Any] = {
-        "name": name,
-        "model": checkpoints.pin(model),
-        "data": str(data.resolve()),
-    }
-    arguments |= {"schedule": schedule}
-    return jobs.create(f"train {name}", "generation.training:train", arguments, queue)
 
 
-def read_pairs(data: Path) -> list[tuple[str, str]]:
-    read = read_candidates([DataFile(data)])
-    usable = read.cleaned.frame.filter(pl.col("object") != "")
-    if read.kind is not ASSERTION or usable.is_empty():
-        raise InputError(f"{data}: the comet recipe needs subject, predicate and object.")
-    triples = usable.select("subject", "predicate", "object").iter_rows()
-    return [(comet.prompt(subject, predicate), target) for subject, predicate, target in triples]
+def workplace(fingerprint: str) -> Path:
+    return checkpoints.trained_folder(".training") / fingerprint[:16]
 
 
-def train(run: jobs.Run, name: str, model: str, data: str, schedule: dict[str, Any]) -> None:
+def train(run: Run, name: str, record: dict[str, Any]) -> None:
+    if checkpoints.record(name).get("fingerprint") == run.job.fingerprint:
+        return  # an earlier attempt died just after it had finished
     checkpoints.require_models()
-    from generation.neural import finetuning, loading  # deferred: torch
+    from generation.neural import decoding, finetuning, loading  # deferred: torch
 
-    folder = checkpoints.trained_folder(name)
-    folder.parent.mkdir(exist_ok=True)
-    loaded = loading.load(checkpoints.source(model))
-    pairs = read_pairs(Path(data))
-    record = {"recipe": "comet", "base": model, "revision": loaded.revision, **schedule}
-    record |= {"data": DataFile(Path(data)).provenance(), "versions": loading.library_versions()}
-    with tempfile.TemporaryDirectory(prefix=".training-", dir=folder.parent) as draft:
-        plan = finetuning.Schedule(**schedule)
-        record["loss"] = finetuning.finetune(loaded, pairs, plan, Path(draft), run.advance)
-        (Path(draft) / checkpoints.RECORD).write_text(json.dumps(record, indent=2))
-        Path(draft).rename(folder)
+    folder = workplace(run.job.fingerprint)
+    if not (folder / ROWS).exists():
+        raise InputError(
+            f"This worker finds no training data in {folder}. "
+            "Set EVALSITE_MODELS on every machine to a folder that they share."
+        )
+    rows = json.loads((folder / ROWS).read_text())
+    if record["intents"] not in ("", intents.FROM_FILE):
+        rows = intents.inferred(rows, record["intents"])
+    decoding.writer.cache_clear()  # training needs their memory
+    model = loading.load(checkpoints.source(record["base"]))
+    predicates = sorted({row["predicate"] for row in rows if "predicate" in row})
+    # A predicate that is an ordinary word would become a token inside subjects and objects too.
+    tokens = [name for name in predicates if name.isalnum() and not name.islower()]
+    outcome = finetuning.finetune(
+        model,
+        [(prompts.fill(record["prompt"], row), row["target"]) for row in rows],
+        [*tokens, *(mark for mark in prompts.MARKS if mark in record["prompt"])],
+        Schedule(**record["schedule"]),
+        folder,
+        run.advance,
+    )
+    model.network.save_pretrained(folder / "model")
+    model.tokenizer.save_pretrained(folder / "model")
+    record |= {"predicates": predicates, "fingerprint": run.job.fingerprint}
+    record |= model.provenance() | asdict(outcome)
+    (folder / "model" / checkpoints.RECORD).write_text(json.dumps(record, indent=2))
+    with run.finishing():
+        check_free(name)
+        (folder / "model").rename(checkpoints.trained_folder(name))
+    shutil.rmtree(folder)

@@ -95,3 +95,12 @@ def load_wording(name: str, beside: Path = Path()) -> Wording:
 def known_predicates() -> frozenset[str]:
     """Every ConceptNet and ATOMIC 2020 relation, in lower case."""
     return frozenset(load_wording("plain").templates)
+
+
+@cache
+def predicate_spelling(predicate: str) -> str:
+    """A known relation as its authors write it. ConceptNet and ATOMIC differ on HasSubevent."""
+    usual = read_toml(locate("plain", "wording", Path()), WordingFile).templates
+    if predicate == "HasSubEvent":
+        return predicate
+    return next((name for name in usual if name.casefold() == predicate.casefold()), predicate)

@@ -9,7 +9,7 @@ from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from benchmarks.installation import Installation
-from evalsite import accounts
+from evalsite import accounts, cli
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -88,3 +88,25 @@ def tiny_gpt2(tmp_path_factory):
     from tests.tiny_models import save_tiny_model
 
     return save_tiny_model("gpt2", tmp_path_factory.mktemp("gpt2"))
+
+
+@pytest.fixture(scope="session")
+def tiny_bart(tmp_path_factory):
+    from tests.tiny_models import save_tiny_model
+
+    return save_tiny_model("bart", tmp_path_factory.mktemp("bart"))
+
+
+@pytest.fixture
+def evalsite(transactional_db, capsys):
+    """Runs a command in this process, which is quick, and returns its output and notes."""
+
+    def run(name, *arguments):
+        with pytest.raises(SystemExit) as ending:
+            cli.invoke(name, list(map(str, arguments)))
+        printed = capsys.readouterr()
+        assert not ending.value.code, printed
+        return printed.out + printed.err
+
+    yield run
+    shutil.rmtree(django_settings.MODELS_FOLDER, ignore_errors=True)

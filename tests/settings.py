@@ -8,11 +8,12 @@ import tempfile
 os.environ["EVALSITE_HOME"] = tempfile.mkdtemp(prefix="evalsite-tests-")
 atexit.register(shutil.rmtree, os.environ["EVALSITE_HOME"], ignore_errors=True)
 # The tests never touch the user's own database, queue or address.
-for name in ("DATABASE_URL", "CELERY_BROKER_URL", "EVALSITE_URL"):
+for name in ("DATABASE_URL", "CELERY_BROKER_URL", "EVALSITE_URL", "EVALSITE_MODELS"):
     os.environ.pop(name, None)
 if url := os.environ.get("EVALSITE_TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = url
 os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["OMP_NUM_THREADS"] = "1"  # tiny models gain nothing, and busy cores stall a team
 
 from evalsite.settings import *  # noqa: E402, F403
 from evalsite.settings import DATABASES, HOME  # noqa: E402

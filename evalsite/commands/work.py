@@ -3,8 +3,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from evalsite import processes
+from evalsite import jobs, processes
 from evalsite.models import Job
+from evalsite.progress import pace
 from evalsite.tables.grids import Grid, as_text
 from evalsite.terminal import note, say
 
@@ -30,13 +31,22 @@ def become(program: processes.Program) -> None:
     os.execv(program.command[0], list(program.command))
 
 
-def jobs() -> None:
+def list_jobs(
+    cancel: Annotated[
+        int | None, typer.Option(metavar="JOB", min=1, max=2**62, help="Stop this job.")
+    ] = None,
+) -> None:
     """List the latest training and generation jobs."""
-    rows = [
-        [str(job.pk), job.title, job.state, f"{job.done:,} of {job.total:,}", job.error]
-        for job in Job.objects.order_by("-pk")[:LISTED_JOBS]
-    ]
+    if cancel:
+        say(f"Cancelled job {cancel}: {jobs.cancel(cancel).title}")
+        return
+    rows = []
+    for job in Job.objects.order_by("-pk")[:LISTED_JOBS]:
+        found = jobs.standing(job)
+        progress = f"{found.done:,} of {found.total:,} {job.unit}" if found.total else ""
+        detail = job.error or pace(found.done, found.total, found.per_second)
+        rows.append([str(job.pk), job.title, job.state, progress, detail])
     if rows:
-        say(as_text(Grid(["Job", "What", "State", "Progress", "Error"], rows, text_columns=5)))
+        say(as_text(Grid(["Job", "What", "State", "Progress", ""], rows, text_columns=5)))
     else:
         note("There are no jobs yet. `evalsite train` and `evalsite generate` start them.")

@@ -12,6 +12,7 @@ FORMATS = (
     knowledge.comet_generations,
     arguments.arct,
     arguments.art,
+    knowledge.ascent,
     columns.by_header,
     knowledge.conceptnet_dump,
     knowledge.atomic_tails,

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from evalsite.tables.reading import Table, TableFile
@@ -41,6 +42,17 @@ def comet_generations(file: TableFile) -> Contents | None:
                 yield line, head, relation, "" if beam is None else str(beam), ""
 
     return Contents("COMET generations", ASSERTION, records(table)) if table else None
+
+
+def ascent(file: TableFile) -> Contents | None:
+    """ASCENT++ has each assertion twice: as extracted, and with ConceptNet's relations."""
+    table = file.with_header({"primary_subject", "head", "relation", "tail"}.issubset)
+    if not table:
+        return None
+    as_extracted = ("subject", "predicate", "object")
+    names = [f"extracted_{name}" if name in as_extracted else name for name in table.header]
+    names = ["score" if name == "saliency" and "score" not in names else name for name in names]
+    return replace(columns.contents(replace(table, header=names)), format="ASCENT++")
 
 
 def json_cell(table: Table, line: int, cell: str, expected: type) -> Any:

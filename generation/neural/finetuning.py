@@ -1,6 +1,8 @@
-"""Teaches a model to continue prompts with their targets."""
+"""Teaches a model to answer prompts with their targets, through the transformers Trainer."""
 
-from collections.abc import Sequence
+import math
+import random
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -8,19 +10,28 @@ from typing import Any
 import torch
 import transformers
 
+from evalsite.errors import InputError
 from evalsite.progress import Progress
 from generation.neural.loading import LanguageModel
+from generation.neural.settings import Schedule
 
 IGNORED = -100  # the label that the loss skips
+VALIDATION_SHARE = 0.05
+MAX_VALIDATION_PROMPTS = 200
+STEPS_BETWEEN_CHECKPOINTS = (50, 1000)  # else a fifth of the run
+
+Pair = tuple[str, str]
+Example = dict[str, list[int]]
 
 
 @dataclass(frozen=True)
-class Schedule:
-    epochs: float
-    steps: int | None
-    batch_size: int
-    learning_rate: float
-    seed: int
+class Outcome:
+    examples: int
+    validation_examples: int
+    too_long: int
+    best_step: int
+    validation_loss: float | None
+    curve: list[dict[str, float]]
 
 
 class Reporter(transformers.TrainerCallback):
@@ -31,46 +42,123 @@ class Reporter(transformers.TrainerCallback):
         self.progress(state.global_step, state.max_steps)
 
 
-def encode(model: LanguageModel, prompt: str, target: str) -> dict[str, list[int]]:
-    given = model.tokenizer.encode(prompt)
-    wanted = [*model.tokenizer.encode(f" {target}", add_special_tokens=False)]
-    wanted.append(model.tokenizer.eos_token_id)
-    return {
-        "input_ids": (given + wanted)[: model.max_tokens],
-        "labels": ([IGNORED] * len(given) + wanted)[: model.max_tokens],
-    }
+def add_tokens(model: LanguageModel, names: Collection[str]) -> None:
+    """Each starts as the mean of the pieces that it replaces, so that it has a meaning at once."""
+    tokenizer, network = model.tokenizer, model.network
+    new = sorted(set(names) - set(tokenizer.get_added_vocab()) - set(tokenizer.get_vocab()))
+    pieces = [tokenizer.encode(f" {name}", add_special_tokens=False) for name in new]
+    tokens = [transformers.AddedToken(name, lstrip=True, normalized=False) for name in new]
+    tokenizer.add_tokens(tokens, special_tokens=True)
+    if len(tokenizer) > network.get_input_embeddings().num_embeddings:
+        network.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    with torch.no_grad():
+        for layer in {network.get_input_embeddings(), network.get_output_embeddings()}:
+            for name, parts in zip(new, pieces, strict=True):
+                layer.weight[tokenizer.convert_tokens_to_ids(name)] = layer.weight[parts].mean(0)
+
+
+def encode(model: LanguageModel, pairs: Sequence[Pair]) -> list[Example]:
+    """Those that fit the model. Cutting one short would teach it never to stop."""
+    if not pairs:
+        return []
+    tokenizer, forced = model.tokenizer, model.opening[1:]
+    space = "" if model.encoder_decoder else " "
+    prompts = tokenizer([prompt for prompt, _ in pairs])["input_ids"]
+    targets = tokenizer([space + target for _, target in pairs], add_special_tokens=False)
+    examples = []
+    for given, target in zip(prompts, targets["input_ids"], strict=True):
+        wanted = [*forced, *target, tokenizer.eos_token_id]
+        if not model.encoder_decoder:
+            given, wanted = given + wanted, [IGNORED] * len(given) + wanted
+        if max(len(given), len(wanted)) <= model.window:
+            examples.append({"input_ids": given, "labels": wanted})
+    return examples
+
+
+def split(pairs: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
+    """Whole prompts are held out, because generation too is on prompts that are new."""
+    prompts = sorted({prompt for prompt, _ in pairs})
+    count = min(MAX_VALIDATION_PROMPTS, int(len(prompts) * VALIDATION_SHARE))
+    held_out = set(random.Random(seed).sample(prompts, count))
+    return [p for p in pairs if p[0] not in held_out], [p for p in pairs if p[0] in held_out]
+
+
+def trainer_arguments(
+    schedule: Schedule, examples: int, validated: bool, folder: Path
+) -> transformers.TrainingArguments:
+    steps = schedule.steps or math.ceil(schedule.epochs * examples / schedule.batch_size)
+    least, most = STEPS_BETWEEN_CHECKPOINTS
+    between = min(steps, max(least, min(most, math.ceil(steps / 5))))
+    on_gpu = torch.cuda.is_available()
+    bf16 = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
+    return transformers.TrainingArguments(
+        output_dir=str(folder),
+        max_steps=steps,
+        per_device_train_batch_size=schedule.batch_size,
+        per_device_eval_batch_size=schedule.batch_size,
+        learning_rate=schedule.learning_rate,
+        warmup_steps=steps // 20,
+        seed=schedule.seed,
+        eval_strategy="steps" if validated else "no",
+        eval_steps=between,
+        save_steps=between,
+        save_total_limit=2,
+        load_best_model_at_end=validated,
+        prediction_loss_only=True,
+        logging_steps=max(1, steps // 100),
+        logging_nan_inf_filter=False,
+        report_to="none",
+        disable_tqdm=True,
+        use_cpu=not on_gpu,
+        bf16=bf16,
+        fp16=on_gpu and not bf16,
+    )
+
+
+def last_checkpoint(folder: Path) -> str | None:
+    """The state is written last, so a checkpoint that has it is whole."""
+    whole = [path.parent for path in folder.glob("checkpoint-*/trainer_state.json")]
+    whole = [path for path in whole if (path / "trainer_state.json").read_text().endswith("}\n")]
+    return str(max(whole, key=lambda path: int(path.name.split("-")[1]))) if whole else None
 
 
 def finetune(
     model: LanguageModel,
-    pairs: Sequence[tuple[str, str]],
+    pairs: Sequence[Pair],
+    new_tokens: Collection[str],
     schedule: Schedule,
-    folder: Path,
+    workplace: Path,
     progress: Progress,
-) -> float:
-    """Saves the tuned model in the folder, and returns its mean training loss."""
-    arguments = transformers.TrainingArguments(
-        output_dir=str(folder),
-        num_train_epochs=schedule.epochs,
-        max_steps=schedule.steps or -1,
-        per_device_train_batch_size=schedule.batch_size,
-        learning_rate=schedule.learning_rate,
-        seed=schedule.seed,
-        save_strategy="no",
-        logging_strategy="no",
-        report_to="none",
-        disable_tqdm=True,
-        use_cpu=not torch.cuda.is_available(),
-    )
+) -> Outcome:
+    """Leaves the best weights in `model`. Goes on from any checkpoint in `workplace`."""
+    transformers.set_seed(schedule.seed)
+    add_tokens(model, new_tokens)
+    taught, held_out = (encode(model, part) for part in split(pairs, schedule.seed))
+    if not taught:
+        raise InputError(f"Every example is longer than this model's {model.window} tokens.")
     trainer = transformers.Trainer(
         model.network,
-        arguments,
+        trainer_arguments(schedule, len(taught), bool(held_out), workplace),
         data_collator=transformers.DataCollatorForSeq2Seq(model.tokenizer),
-        train_dataset=[encode(model, *pair) for pair in pairs],
+        train_dataset=taught,
+        eval_dataset=held_out or None,
         callbacks=[Reporter(progress)],
     )
     trainer.remove_callback(transformers.PrinterCallback)
-    loss: float = trainer.train().training_loss
-    model.network.save_pretrained(folder)
-    model.tokenizer.save_pretrained(folder)
-    return loss
+    try:
+        trainer.train(resume_from_checkpoint=last_checkpoint(workplace))
+    except torch.OutOfMemoryError:
+        raise InputError("The GPU's memory ran out. Lower --batch-size.") from None
+    state = trainer.state
+    logged = ({k: e[k] for k in ("step", "loss", "eval_loss") if k in e} for e in state.log_history)
+    curve = [point for point in logged if len(point) > 1]
+    if not all(math.isfinite(value) for point in curve for value in point.values()):
+        raise InputError("The loss became infinite. Lower --learning-rate.")
+    return Outcome(
+        examples=len(taught),
+        validation_examples=len(held_out),
+        too_long=len(pairs) - len(taught) - len(held_out),
+        best_step=state.best_global_step or state.global_step,
+        validation_loss=state.best_metric,
+        curve=curve,
+    )

@@ -9,6 +9,9 @@ import transformers
 
 from evalsite.errors import InputError
 
+DEFAULT_WINDOW = 512  # T5 states none, and was trained on this many
+OTHER_ENDS = ("[EOS]", "<extra_id_1>")  # published COMET models, and T5 after filling a gap
+
 
 @dataclass(frozen=True)
 class LanguageModel:
@@ -16,26 +19,68 @@ class LanguageModel:
     tokenizer: Any
 
     @property
-    def revision(self) -> str | None:
-        return getattr(self.network.config, "_commit_hash", None)
+    def encoder_decoder(self) -> bool:
+        return bool(self.network.config.is_encoder_decoder)
 
     @property
-    def max_tokens(self) -> int:
-        return getattr(self.network.config, "max_position_embeddings", None) or 512
+    def window(self) -> int:
+        """The most tokens that it can read, or write."""
+        config = self.network.config.get_text_config()
+        return getattr(config, "max_position_embeddings", None) or DEFAULT_WINDOW
+
+    @property
+    def opening(self) -> list[int]:
+        """What an encoder-decoder's every output starts with. BART's second token is forced."""
+        stated = self.network.generation_config
+        first = stated.decoder_start_token_id
+        tokens = [stated.bos_token_id if first is None else first, stated.forced_bos_token_id]
+        return [token for token in tokens if token is not None] if self.encoder_decoder else []
+
+    @property
+    def ends(self) -> list[int]:
+        stated = self.network.generation_config.eos_token_id
+        added = self.tokenizer.get_added_vocab()
+        ends = {self.tokenizer.eos_token_id, *(stated if isinstance(stated, list) else [stated])}
+        return sorted((ends | {added.get(token) for token in OTHER_ENDS}) - {None})
+
+    @property
+    def mask(self) -> str | None:
+        """The token that marks a gap, if the model was pretrained to fill one."""
+        sentinel = "<extra_id_0>" if "<extra_id_0>" in self.tokenizer.get_added_vocab() else None
+        return (self.tokenizer.mask_token or sentinel) if self.encoder_decoder else None
+
+    def provenance(self) -> dict[str, Any]:
+        return {
+            "revision": getattr(self.network.config, "_commit_hash", None),
+            "device": self.network.device.type,
+            "dtype": str(self.network.dtype).removeprefix("torch."),
+            "versions": {package: version(package) for package in ("torch", "transformers")},
+        }
 
 
-def load(source: str) -> LanguageModel:
+def load(source: str, dtype: str = "float32") -> LanguageModel:
     """On CUDA when there is one."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+        family: Any = transformers.AutoModelForCausalLM
         if config.is_encoder_decoder:
-            raise InputError(f"'{source}' is an encoder-decoder model. Choose a GPT-2-style one.")
+            family = transformers.AutoModelForSeq2SeqLM
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        network: Any = transformers.AutoModelForCausalLM.from_pretrained(
-            source, use_safetensors=True, trust_remote_code=False, dtype=torch.float32
+        network, found = family.from_pretrained(
+            source,
+            use_safetensors=True,
+            trust_remote_code=False,
+            dtype=getattr(torch, dtype),
+            output_loading_info=True,
         )
+        if missing := sorted(found["missing_keys"]):
+            raise ValueError(f"It lacks weights that generation needs, such as {missing[0]}.")
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise ValueError("Its tokenizer's files are missing.")
+        if not config.is_encoder_decoder and getattr(config, "is_decoder", True) is False:
+            raise ValueError("It is an encoder, which cannot write text.")
     except (OSError, ValueError) as error:
         raise InputError(
             f"Cannot load the model '{source}': {str(error).splitlines()[0]} "
@@ -43,7 +88,3 @@ def load(source: str) -> LanguageModel:
         ) from error
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
     return LanguageModel(network.to("cuda" if torch.cuda.is_available() else "cpu"), tokenizer)
-
-
-def library_versions() -> dict[str, str]:
-    return {package: version(package) for package in ("torch", "transformers")}

@@ -1,20 +1,24 @@
 """Each step keeps what an earlier run left."""
 
+import time
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from evalsite import jobs, processes
+from evalsite import jobs, processes, working
 from evalsite.errors import InputError
 from evalsite.models import Job
 from evalsite.tables.reading import read_list
 from evalsite.terminal import note, progress_bar
 from evalsite.tomlfiles import read_toml
-from generation import checkpoints
+from generation import checkpoints, recipes
 from generation.generating import start_generation
 from generation.importing import DataFile, import_system
+from generation.inputs import assertion_inputs
 from generation.models import System
+from generation.neural.settings import Schedule
+from generation.requests import Request
 from generation.training import start_training
 from hits import dealing, lifecycle, simulation
 from hits.creation import create_study
@@ -25,8 +29,8 @@ from hits.studyfile import StudySpec
 FOLDER = Path(__file__).parent
 KNOWLEDGE_BASE, STAND_IN, GENERATED = "example-kb", "example-noisy-kb", "comet-demo"
 EXAMPLES = (KNOWLEDGE_BASE, STAND_IN, "example-premises-a", "example-premises-b")
-SCHEDULE = {"epochs": 3, "steps": None, "batch_size": 16, "learning_rate": 2e-4, "seed": 1}
-BEAMS, MAX_TOKENS = 5, 6
+SCHEDULE = Schedule(epochs=3, learning_rate=2e-4)
+BEAMS = 5
 
 
 def import_examples() -> None:
@@ -43,21 +47,18 @@ def generate_or_fall_back(model: str) -> str:
     if not processes.models_installed():
         note(f"Using the bundled examples alone. To add generation: {checkpoints.INSTALL_MODELS}")
         return STAND_IN
-    interrupted = Job.objects.exclude(state__in=[Job.State.DONE, Job.State.FAILED])
-    interrupted.update(state=Job.State.FAILED, error="The demo was interrupted.")
     try:
         with processes.running(processes.worker("gpu")) as workers:
             if not checkpoints.record(GENERATED):
                 note(f"Fine-tuning {model} on {KNOWLEDGE_BASE}, in a Celery worker.")
-                data = FOLDER / f"{KNOWLEDGE_BASE}.csv"
-                wait(start_training(GENERATED, model, data, SCHEDULE, "gpu"), "Training", workers)
+                lesson = recipes.comet(KNOWLEDGE_BASE, [])
+                job = start_training(GENERATED, "comet", model, lesson, SCHEDULE, queue="gpu")
+                wait(job, "Training", workers)
             subjects = read_list(FOLDER / "subjects.txt", "subject")
-            predicates = System.named(KNOWLEDGE_BASE).predicates
+            given = assertion_inputs(subjects, System.named(KNOWLEDGE_BASE).predicates)
             note(f"Generating assertions about {len(subjects)} subjects.")
-            job = start_generation(
-                GENERATED, GENERATED, subjects, predicates, BEAMS, MAX_TOKENS, "gpu"
-            )
-            wait(job, "Generating", workers)
+            request = Request("assertion", GENERATED, beams=BEAMS)
+            wait(start_generation(GENERATED, request, given, "gpu"), "Generating", workers)
     except InputError as error:
         note(f"{error}\nGoing on with the bundled examples alone.")
         return STAND_IN
@@ -66,13 +67,10 @@ def generate_or_fall_back(model: str) -> str:
 
 def wait(job: Job, title: str, workers: processes.Supervisor) -> None:
     with progress_bar(title) as progress:
-
-        def look_after(done: int, total: int) -> None:
-            progress(done, total)
+        while not working.has_ended(job, progress):
+            time.sleep(1)
             workers.restart_ended()
             jobs.recover()
-
-        jobs.follow(job, look_after)
 
 
 def stored(file: str, **changes: Any) -> Study:

@@ -3,60 +3,100 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from evalsite import jobs
+from evalsite import jobs, working
 from evalsite.errors import InputError
-from evalsite.models import Job
-from evalsite.progress import silent
+from evalsite.models import Chunk, Job
+
+WORK = jobs.Work("count", "things", {})
 
 
-def count_up(run, to):
-    run.advance(run.job.done + to, to)
+def store(run, value):
+    with run.finishing(value):
+        pass
 
 
 def refuse(run):
     raise InputError("No such model.")
 
 
+def submit(queue="gpu"):
+    parts = [jobs.Part(store, {"value": n}, 10) for n in range(3)]
+    return jobs.submit(WORK, [jobs.Part(store, {"value": "last"}, last=True), *parts], queue)
+
+
 def lapse():
-    Job.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
+    long_ago = timezone.now() - timedelta(hours=1)
+    Chunk.objects.update(lease_until=long_ago)
+    Job.objects.update(active_at=long_ago)
 
 
-def test_a_repeated_message_runs_the_job_once(db):
-    job = jobs.create("count", f"{__name__}:count_up", {"to": 3}, "gpu")
-    jobs.run(job.pk)
-    jobs.run(job.pk)
-    assert Job.objects.values_list("state", "done").get() == ("done", 3)
+def test_a_repeated_message_runs_each_chunk_once(db):
+    job = submit()
+    working.work_on(job)
+    working.work_on(job)
+    assert set(Chunk.objects.values_list("attempt", "state")) == {(1, "done")}
+    assert (job.state, jobs.standing(job).done) == ("done", 30)
+
+
+def test_the_last_chunk_waits_for_those_that_others_hold(db):
+    job = submit()
+    held = working.claim(job)
+    working.work_on(job)
+    assert (job.state, job.chunks.get(last=True).state) == ("running", "waiting")
+    assert jobs.standing(job).per_second > 0
+    store(working.Run(job, held), 0)
+    working.work_on(job)
+    assert job.state == "done"
 
 
 def test_a_failure_reaches_the_user(db):
     with pytest.raises(InputError, match="No such model"):
-        jobs.run_here(jobs.create("refuse", f"{__name__}:refuse", {}), silent)
+        working.run_here(jobs.submit(WORK, [jobs.Part(refuse)]))
 
 
 def test_an_attempt_that_lost_its_lease_can_write_no_more(db):
-    jobs.create("count", "unused", {}, "gpu")
-    Job.objects.update(state="running")
-    slow = jobs.Run(Job.objects.get(), silent)
+    job = submit()
+    slow = working.Run(job, working.claim(job))
     lapse()
     jobs.recover()
-    assert Job.objects.get().state == "queued"
-    with pytest.raises(jobs.SupersededError):
+    assert working.claim(job) == slow.chunk
+    with pytest.raises(working.SupersededError):
         slow.advance(1, 2)
+    with pytest.raises(working.SupersededError):
+        store(slow, "late")
 
 
 def test_a_job_that_keeps_killing_its_worker_is_given_up(db):
-    jobs.create("count", "unused", {}, "gpu")
-    states = []
+    job, states = submit(), []
     for _ in range(jobs.MAX_LAPSES + 1):
-        Job.objects.update(state="running")
+        working.claim(job)
         lapse()
         jobs.recover()
         states.append(Job.objects.get().state)
-    assert states == ["queued"] * jobs.MAX_LAPSES + ["failed"]
+    assert states == ["running"] * jobs.MAX_LAPSES + ["failed"]
 
 
 def test_a_killed_command_does_not_come_back_on_a_worker(db):
-    jobs.create("count", "unused", {})
+    working.claim(submit(queue=""))
     lapse()
     jobs.recover()
     assert Job.objects.get().state == "failed"
+
+
+def test_a_cancelled_job_stores_no_more_and_resumes_with_what_it_has(db):
+    job = submit()
+    store(working.Run(job, working.claim(job)), "kept")
+    running = working.Run(job, working.claim(job))
+    jobs.cancel(job.pk)
+    with pytest.raises(working.SupersededError):
+        store(running, "late")
+    assert working.claim(job) is None
+    working.run_here(jobs.resume(jobs.unfinished(WORK), ""))
+    assert list(job.chunks.order_by("pk").values_list("result", flat=True)) == [
+        "last",
+        "kept",
+        1,
+        2,
+    ]
+    with pytest.raises(InputError, match="is done"):
+        jobs.cancel(job.pk)

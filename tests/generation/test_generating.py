@@ -1,60 +1,150 @@
 import csv
-import subprocess
-from datetime import timedelta
+import json
+import shutil
 
-from django.utils import timezone
+import pytest
 
-from evalsite.models import Job
+from evalsite.errors import InputError
+from generation import checkpoints, sentences
 from generation.models import Candidate, System
-from tests.factories import eventually
+from tests.factories import make_system
+from tests.tiny_models import save_tiny_model
 
-TRIPLES = (
-    "subject,predicate,object\n" + "dog,CapableOf,bark\ncat,CapableOf,purr\nbird,CapableOf,fly\n"
-)
+TAUGHT = [
+    ("dog", "CapableOf", "bark"),
+    ("cat", "CapableOf", "purr"),
+    ("cat", "AtLocation", "house"),
+]
+QUICKLY = ("--steps", 150, "--learning-rate", 0.01)
+SOURCE = "dog # fly # cat\nbird # purr # tree\n"
+TARGET = "dog. And since bark. cat\nbird. And since garden. tree\n"
 
 
-def test_a_trained_model_generates_what_it_was_taught(site, write, tiny_gpt2):
-    site.run(
-        *("train", "mine", "--recipe", "comet", "--model", tiny_gpt2),
-        *("--data", write("kb.csv", TRIPLES), "--steps", 150, "--learning-rate", 0.01),
-    )
-    subjects = write("subjects.txt", "dog\ncat\nbird\n")
-    site.run(
-        "generate", "out", "--model", "mine", "--subjects", subjects, "--predicates", "capableof"
-    )
-    best = {}
-    for row in csv.DictReader(site.run("dump", "out").splitlines()):
-        best.setdefault((row["subject"], row["predicate"]), row["object"])
-        assert float(row["score"]) < 0
-    assert best == {
-        ("dog", "CapableOf"): "bark",
-        ("cat", "CapableOf"): "purr",
-        ("bird", "CapableOf"): "fly",
+def dumped(evalsite, name):
+    return list(csv.DictReader(evalsite("dump", name).splitlines()))
+
+
+@pytest.mark.parametrize("family", ["gpt2", "bart", "t5"])
+def test_comet_generates_what_it_was_taught(evalsite, tmp_path, family):
+    base = save_tiny_model(family, tmp_path)
+    make_system("kb", TAUGHT, "subject,predicate,object")
+    evalsite("train", "mine", "--recipe", "comet", "--model", base, "--data", "kb", *QUICKLY)
+    notes = evalsite("generate", "out", "--model", "mine", "--subjects-of", "kb")
+    assert "not trained on: Causes" in notes
+    best = Candidate.objects.filter(system__name="out", position=0)
+    assert set(best.values_list("subject", "predicate", "object")) == set(TAUGHT[1:])
+    rows = dumped(evalsite, "out")
+    assert len({(row["predicate"], row["object"]) for row in rows}) == len(rows) > 10
+    recorded = System.named("out").provenance
+    assert (recorded["training"]["schedule"]["seed"], recorded["decoding"]["beams"]) == (1, 10)
+    assert len(recorded["training"]["data"]["sha256"]) == len(recorded["inputs"]["sha256"]) == 64
+    assert set(recorded["versions"]) == {"torch", "transformers"}
+
+
+def test_the_three_premise_systems(evalsite, write, tiny_bart):
+    source, target = write("art.source", SOURCE), write("art.target", TARGET)
+    plain = write("plain.csv", "Claim;Premise\ncat;dog\ntree;bird\ncat;dog")
+    train = ("--model", tiny_bart, *QUICKLY)
+    evalsite("train", "para", "--recipe", "paracomet", "--data", source, *train)
+    evalsite("train", "art", "--recipe", "premise", "--data", target, *train)
+    evalsite("train", "both", "--recipe", "premise", "--data", target, "--intents", "para", *train)
+    runs = {
+        "art": ("--model", "art", "--arguments", f"D1={plain}"),
+        "supplied": ("--model", "both", "--arguments", f"D1={source}"),
+        "inferred": ("--model", "both", "--arguments", f"D1={plain}", "--intents", "para"),
     }
-    assert System.named("out").provenance["training"]["steps"] == 150
+    for name, options in runs.items():
+        evalsite("generate", name, *options, "--beams", 1)
+        rows = dumped(evalsite, name)
+        assert [(row["dataset"], row["output"]) for row in rows] == [
+            ("D1", "bark."),
+            ("D1", "garden."),
+        ]
+        assert name == "art" or [row["xintent"] for row in rows] == ["fly", "purr"]
+    evalsite("generate", "zero", "--model", tiny_bart, "--arguments", f"A={plain}", f"B={plain}")
+    zero = System.named("zero")
+    assert (zero.size, zero.provenance["prompt"]) == (4, "{premise} And since {mask}. {claim}")
+    for options, message in [
+        (("--model", "both", "--arguments", plain), "no xIntent for 'dog'"),
+        (("--model", "art", "--arguments", plain, "--intents", "para"), "would not read"),
+        (("--model", "both", "--arguments", plain, "--intents", "art"), "no knowledge model"),
+        (("--model", "art", "--subjects", write("s.txt", "dog")), "writes no assertions"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            evalsite("generate", "never", *options)
 
 
-def test_a_killed_worker_loses_and_doubles_nothing(site, write, tiny_gpt2):
-    subjects = write("subjects.txt", "\n".join(f"dog {n}" for n in range(60)))
-    site.run(
-        "generate", "out", "--model", tiny_gpt2, "--subjects", subjects, "--beams", 3, "--queue"
-    )
-    worker = site.start("worker", "--queue", "gpu", stderr=subprocess.DEVNULL)
-    try:
-        eventually(Candidate.objects.exists)
-    finally:
-        worker.kill()
-        worker.communicate()
+def test_an_output_without_a_premise_is_a_failed_candidate(evalsite, write, tiny_bart):
+    arguments = write("a.source", "dog # cat")
+    target = write("a.csv", "premise,claim,output\ndog,cat,bark")
+    evalsite("train", "m", "--recipe", "premise", "--model", tiny_bart, "--data", target, *QUICKLY)
+    options = ("--arguments", arguments, "--beams", 1, "--max-tokens", 2)
+    assert "1 failed" in evalsite("generate", "cut", "--model", "m", *options)
+
+
+def test_any_model_writes_texts_from_a_template(evalsite, write, tiny_gpt2, tmp_path):
+    chatty = shutil.copytree(tiny_gpt2, tmp_path / "chatty")
+    (chatty / "chat_template.jinja").write_text("<s>{{ messages[0].content }}<pad>")
+    rows = write("rows.csv", "Word,hidden\n{word},x\ndog,y")
+    options = ("--inputs", rows, "--prompt", 'Say {"a": {word}}', "--max-tokens", 5)
+    evalsite("generate", "out", "--model", chatty, *options)
+    assert [row["input"] for row in dumped(evalsite, "out")] == ["{word}", "dog"]
+    writer = checkpoints.writer(str(chatty), "float32")
+    assert writer.model.tokenizer.decode(writer.encode(["dog"], True)[0]) == "<s>dog<pad>"
+    with pytest.raises(InputError, match=r"no column 'ward'\. Did you mean 'word'"):
+        evalsite("generate", "no", "--model", chatty, "--inputs", rows, "--prompt", "{ward}")
+
+
+@pytest.mark.parametrize(("scoring", "long"), [("sum", "dog " * 70), ("paper", "dog " * 14)])
+def test_an_over_long_subject_is_reported_and_fails_alone(
+    evalsite, write, tiny_gpt2, scoring, long
+):
+    subjects = write("s.txt", f"cat\n{long}")
+    options = ("--subjects", subjects, "--predicates", "atlocation", "--scoring", scoring)
+    notes = evalsite("generate", "out", "--model", tiny_gpt2, *options)
+    assert "count as failed: 1. The first is 'dog dog" in notes
+    assert Candidate.objects.get(object="").subject == long.strip()
+    assert Candidate.objects.filter(subject="cat", predicate="AtLocation").count() > 1
+
+
+def test_a_checkpoints_own_decoding_settings_change_nothing(evalsite, write, tiny_bart, tmp_path):
+    bossy = shutil.copytree(tiny_bart, tmp_path / "bossy") / "generation_config.json"
+    forced = {"min_length": 20, "repetition_penalty": 5.0, "do_sample": True, "max_length": 21}
+    bossy.write_text(json.dumps(json.loads(bossy.read_text()) | forced))
+    options = ("--subjects", write("s.txt", "dog"), "--prompt", "{predicate}: {subject}")
+    for name, model in (("plain", tiny_bart), ("bossy", bossy.parent)):
+        evalsite("generate", name, "--model", model, *options)
+    assert dumped(evalsite, "plain") == dumped(evalsite, "bossy")
+
+
+def test_models_that_are_missing_or_pickled_get_a_message(evalsite, write, tiny_gpt2, tmp_path):
+    pickled = shutil.copytree(tiny_gpt2, tmp_path / "pickled")
+    (pickled / "model.safetensors").rename(pickled / "pytorch_model.bin")
+    for model in ("no/such-model", pickled):
+        with pytest.raises(InputError, match=r"Cannot load the model .* safetensors"):
+            evalsite("generate", "out", "--model", model, "--subjects", write("s.txt", "dog"))
     assert not System.ready().exists()
-    Job.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
-    with site.serving():
-        eventually(System.ready().exists, 120)
-    firsts = Candidate.objects.filter(position=0).values_list("subject", "predicate")
-    assert len(firsts) == len(set(firsts)) == 60 * 13
 
 
-def test_a_missing_model_gets_a_message_and_stores_nothing(site, write):
-    model = "no/such-model"
-    result = site.attempt("generate", "out", "--model", model, "--subjects", write("s.txt", "dog"))
-    assert result.stderr.startswith(f"Error: Cannot load the model '{model}'")
-    assert not System.ready().exists()
+def test_ascents_table_is_read_with_conceptnets_relations(evalsite, write):
+    header = "primary_subject,head,relation,tail,subject,predicate,object,saliency"
+    evalsite("import", "a", write("a.csv", f"{header}\nowl,owl,CapableOf,eat mice,owl,eat,mice,.5"))
+    [row] = dumped(evalsite, "a")
+    assert list(row.values())[:4] == ["owl", "CapableOf", "eat mice", "0.5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "full"),
+    [
+        ("Dr. Smith lives in the U.S. and votes there.", True),
+        ("Dogs bark.", True),
+        ("schools shouldn't ban phones", True),
+        ("If it rains, the match is off.", True),
+        ("The high cost of housing in big cities.", False),
+        ("Because it is too expensive.", False),
+        ("A law that helps nobody", False),
+        ("It is late. We should go.", False),
+    ],
+)
+def test_full_sentences(text, full):
+    assert sentences.is_full_sentence(text) is full

@@ -1,0 +1,38 @@
+"""The filter of Chakrabarty et al. 2021: a premise or claim must be one full sentence."""
+
+import re
+
+from generation import checkpoints
+from generation.extraction import sentence_ends
+
+SUBJECTS = re.compile(r"NN|PRP$|EX|DT|CD|VBG|JJ|W")
+FINITE = {"VBZ", "VBP", "VBD", "MD"}
+SUBORDINATORS = {"because", "although", "though", "since", "while", "whereas", "if", "unless"}
+RELATIVES = {"which", "who", "that", "to", "whose"}
+
+
+def is_full_sentence(text: str) -> bool:
+    """Neither a noun phrase, a lone subordinate clause nor several sentences."""
+    checkpoints.require_models()
+    from textblob.en import tag  # deferred: slow to import. This tagger downloads nothing.
+
+    tagged = [(word.lower(), part) for word, part in tag(text.replace("’", "'"))]
+    words = [word for word, _ in tagged]
+    if not words or next(sentence_ends(text, ""), None):
+        return False
+    if words[0] in SUBORDINATORS and "," not in words and verbs(tagged) < 2:
+        return False
+    return verbs(tagged) > 0
+
+
+def verbs(tagged: list[tuple[str, str]]) -> int:
+    """How many verbs follow something that could be their subject."""
+    count, has_subject, before = 0, False, ("", "")
+    for word, part in tagged:
+        # The tagger knows each word's commonest part only: in "dogs bark" it sees two nouns.
+        after_plural = before[1] in ("NNS", "NNPS", "PRP") and part in ("VB", "VBN", "NN")
+        verb = part in FINITE or after_plural or (before[1] == "RB" and part == "VB")
+        count += verb and has_subject and before[0] not in RELATIVES
+        has_subject = has_subject or bool(SUBJECTS.match(part))
+        before = (word, part)
+    return count
