@@ -1,6 +1,7 @@
 """Migrating, locking and bulk writing: the one place that tells SQLite from PostgreSQL."""
 
 import fcntl
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import islice
@@ -23,6 +24,29 @@ def file_lock(name: str) -> Iterator[None]:
     with (settings.HOME / f"{name}.lock").open("a") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+@contextmanager
+def exclusive(name: str, number: int, wait: bool = True) -> Iterator[bool]:
+    """A lock that spans transactions, and dies with its process. Says whether it was got."""
+    if connection.vendor == "sqlite":
+        with (settings.HOME / f"{name}-{number}.lock").open("a") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            except BlockingIOError:
+                is_ours = False
+            else:
+                is_ours = True
+            yield is_ours
+        return
+    key = zlib.crc32(name.encode()) << 31 | number
+    taking = "pg_advisory_lock(%s) IS NOT NULL" if wait else "pg_try_advisory_lock(%s)"
+    [(is_ours,)] = query(f"SELECT {taking}", key)
+    try:
+        yield is_ours
+    finally:
+        if is_ours:
+            query("SELECT pg_advisory_unlock(%s)", key)
 
 
 def migrate() -> None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
+from evalsite.errors import InputError
 from evalsite.progress import Progress, pace
 
 LOG_EVERY_SECONDS = 10
@@ -24,6 +25,14 @@ def note(text: str) -> None:
     print(harmless(text), file=sys.stderr, flush=True)
 
 
+def confirm(question: str, answered: bool) -> None:
+    """Returns only on a yes, from the person or from their `--yes`."""
+    if not answered:
+        print(f"{harmless(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise InputError("Nothing was spent. Answer y, or pass --yes.")
+
+
 def write_file(chunks: Iterable[str]) -> None:
     sys.stdout.writelines(chunks)
     sys.stdout.flush()
@@ -37,7 +46,7 @@ def progress_bar(title: str) -> Iterator[Progress]:
         return
     from rich import console, progress  # deferred: slow to import
 
-    columns = (*progress.Progress.get_default_columns()[:2], "{task.fields[standing]}")
+    columns = ("{task.description}", progress.BarColumn(), "{task.fields[standing]}")
     describe = describer()
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=None, standing="")

@@ -111,7 +111,7 @@ def candidate_rows(
 
 def finish(run: Run, asked: dict[str, Any]) -> None:
     request, system = Request(**asked), System.objects.get(job=run.job)
-    results = list(run.job.chunks.filter(last=False).values_list("result", flat=True))
+    results: list[Any] = list(run.job.chunks.filter(last=False).values_list("result", flat=True))
     makers = list({json.dumps(r["made_by"]): r["made_by"] for r in results}.values())
     if len({maker["revision"] for maker in makers}) > 1:
         raise InputError(

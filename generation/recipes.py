@@ -45,6 +45,7 @@ def lesson(recipe: Recipe, data: str, predicates: list[str], intents_from: str) 
 
 def candidates(data: str, kind: kinds.Kind) -> tuple[list[tuple[str, ...]], dict[str, Any]]:
     """The subject, predicate, object and xIntent of each usable one, and where they are from."""
+    origin: dict[str, Any]
     if Path(data).exists() or not System.ready().filter(name=data).exists():
         read = read_candidates([DataFile(Path(data))])
         frame, intent = read.cleaned.frame, cleaning.METADATA + "xintent"

@@ -4,6 +4,7 @@ import json
 
 from evalsite import database, staging
 from hits import planning
+from hits.channels import channel_of
 from hits.drafting import BatchDraft, Draft
 from hits.models import Item, Pick, Study
 
@@ -14,7 +15,9 @@ PICK_COLUMNS = ["batch_id", "system_id", "candidate_id", "item_id", "group", "ra
 def create_study(draft: Draft) -> Study:
     """Publishes nothing: the study is a draft until it is launched."""
     staging.check_free(Study, draft.study.name)
-    planning.check_budget(draft.study, [drafted.batch for drafted in draft.batches])
+    offers = planning.drafted_offers(draft)
+    if not channel_of(draft.study).pays:  # else the launch refuses, once it knows the fees
+        planning.check_budget(draft.study, offers)
     with staging.building(draft.study):
         first_number = 1
         for drafted in draft.batches:

@@ -8,13 +8,13 @@ import json
 import random
 import time
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import F, QuerySet
 
 from evalsite.database import query
-from hits.models import OPEN_ITEMS, Assignment, Batch, Item, Rater, Study
+from hits.models import OPEN_ITEMS, Assignment, Batch, Item, Rater, Study, Submission
 
 PAGE_COLUMNS = "id, rater_id, number, state, last_turn, answered_before, CAST(items AS text)"
 
@@ -37,10 +37,8 @@ class Page:
         return self.answered_before + len(self.items) * submitted
 
 
-def as_page(rows: list[Any]) -> Page | None:
-    if not rows:
-        return None
-    fields = [*rows[0][:-1], json.loads(rows[0][-1])]
+def as_page(row: Any) -> Page:
+    fields = [*row[:-1], json.loads(row[-1])]
     return Page(*fields)
 
 
@@ -48,45 +46,66 @@ def find_page(batch: Batch, rater: Rater, number: int = 2**31 - 1) -> Page | Non
     """The rater's latest page up to this number."""
     sql = f"""SELECT {PAGE_COLUMNS} FROM hits_assignment
         WHERE rater_id = %s AND batch_id = %s AND number <= %s ORDER BY number DESC LIMIT 1"""
-    return as_page(query(sql, rater.pk, batch.pk, number))
+    return next(map(as_page, query(sql, rater.pk, batch.pk, number)), None)
 
 
-def deal(batch: Batch, rater: Rater) -> Page | None:
-    """The rater's open page, else a new one, else None: there is no work for them now."""
+def deal(
+    batch: Batch, rater: Rater, session: Submission | None = None, most: int | None = None
+) -> Page | None:
+    """The rater's open page, else a new one, else None: there is no work for them now.
+
+    No page takes a rater past `most` answers in the batch.
+    """
     study = batch.study
     with study.locked():
-        last = find_page(batch, rater) or Page(0, rater.pk, 0, Assignment.State.LAPSED, 0, 0, [])
+        last = last_page(batch, rater)
         if last.state == Assignment.State.OPEN:
             return last
         is_simulated = rater.origin == Rater.Origin.SIMULATED
-        if study.state != Study.State.LIVE or study.simulated != is_simulated:
+        if study.state != Study.State.LIVE or study.simulated != is_simulated or rater.excluded:
             return None
-        if study.spec.crowd.pages_per_rater and last.answered >= batch.most_per_rater:
+        if batch.most_per_rater < batch.size:
+            most = min(most or batch.size, batch.most_per_rater)
+        size = batch.per_page if most is None else min(batch.per_page, most - last.answered)
+        if size < 1:
             return None
-        turns = free_items(batch, last)
+        turns = free_items(batch, last, size)
         if not turns and release(batch, overdue(batch)):
-            turns = free_items(batch, last)
-        return hold(batch, last, turns) if turns else None
+            turns = free_items(batch, last, size)
+        if not turns:
+            return None
+        items = random.sample(list(turns), len(turns))
+        query("UPDATE hits_item SET held = held + 1 WHERE id IN %s", items)
+        return add_page(batch, replace(last, last_turn=max(turns.values())), items, session)
 
 
-def free_items(batch: Batch, last: Page) -> dict[int, int]:
+def last_page(batch: Batch, rater: Rater) -> Page:
+    return find_page(batch, rater) or Page(0, rater.pk, 0, Assignment.State.LAPSED, 0, 0, [])
+
+
+def free_items(batch: Batch, last: Page, size: int) -> dict[int, int]:
     """The ids and turns of the items for the page after this one."""
     sql = """SELECT id, turn FROM hits_item AS item
         WHERE batch_id = %s AND turn > %s AND wanted > (rated + held) AND NOT withdrawn
         AND (SELECT 1 FROM hits_rating WHERE item_id = item.id AND rater_id = %s) IS NULL
         ORDER BY turn LIMIT %s"""
-    return dict(query(sql, batch.pk, last.last_turn, last.rater_id, batch.per_page))
+    return dict(query(sql, batch.pk, last.last_turn, last.rater_id, size))
 
 
-def hold(batch: Batch, last: Page, turns: dict[int, int]) -> Page | None:
-    items = random.sample(list(turns), len(turns))
-    query("UPDATE hits_item SET held = held + 1 WHERE id IN %s", items)
+def add_page(
+    batch: Batch,
+    last: Page,
+    items: list[int],
+    submission: Submission | None,
+    state: Assignment.State = Assignment.State.OPEN,
+) -> Page:
+    """The page after `last`. One that is not open holds no places."""
     sql = f"""INSERT INTO hits_assignment
-        (batch_id, rater_id, number, state, last_turn, answered_before, items, dealt_at)
-        VALUES %s RETURNING {PAGE_COLUMNS}"""
-    whose = [batch.pk, last.rater_id, last.number + 1, Assignment.State.OPEN.value]
-    what = [max(turns.values()), last.answered, json.dumps(items), time.time()]
-    return as_page(query(sql, [*whose, *what]))
+        (batch_id, rater_id, submission_id, number, state, last_turn, answered_before, items,
+        dealt_at) VALUES %s RETURNING {PAGE_COLUMNS}"""
+    whose = [batch.pk, last.rater_id, submission and submission.pk, last.number + 1, state.value]
+    what = [last.last_turn, last.answered, json.dumps(items), time.time()]
+    return as_page(query(sql, [*whose, *what])[0])
 
 
 def overdue(batch: Batch) -> QuerySet[Assignment]:

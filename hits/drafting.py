@@ -11,7 +11,7 @@ from evalsite.tomlfiles import read_toml
 from generation import kinds
 from generation.models import System
 from generation.wording import Wording, load_wording
-from hits import sampling
+from hits import money, sampling
 from hits.items import ItemDraft, word_and_mix
 from hits.models import Batch, Study
 from hits.pools import Pool, pools_of
@@ -50,6 +50,7 @@ def draft(spec: StudySpec, folder: Path) -> Draft:
         mixed = ", ".join(f"{system.name} holds {system.kind}s" for system in systems)
         raise InputError(f"A study compares one kind of candidate, but {mixed}.")
     study = Study(name=spec.name, kind=systems[0].kind, settings=spec.model_dump())
+    study.budget = None if spec.crowd.budget is None else money.cents(spec.crowd.budget)
     wording = load_wording(spec.wording, folder)
     predicates = chosen_predicates(spec, systems)
     wording.require(predicates)

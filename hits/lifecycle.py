@@ -1,15 +1,11 @@
-"""Launching, pausing, closing and deleting a study, and withdrawing its items."""
+"""Pausing, closing and deleting a study, and withdrawing its items."""
 
 from evalsite import staging
 from evalsite.errors import InputError
-from hits import dealing
+from hits import dealing, ledger
 from hits.models import Item, Rating, Study
 
 State = Study.State
-
-
-def launch(study: Study) -> None:
-    move(study, State.LIVE, (State.DRAFT, State.LIVE), "launched")
 
 
 def pause(study: Study) -> None:
@@ -28,7 +24,7 @@ def close(study: Study) -> None:
 
 def move(study: Study, target: State, allowed: tuple[State, ...], done: str) -> None:
     with study.locked():
-        if study.simulated and target != State.CLOSED:
+        if study.simulated and not study.endpoint and target != State.CLOSED:
             raise InputError(
                 f"{study.name} holds simulated ratings, so people cannot rate it. "
                 f"Run `evalsite study delete {study.name}`, and create it again."
@@ -51,6 +47,11 @@ def delete(study: Study) -> None:
     with study.locked():
         if has_real_ratings(study):
             raise InputError(f"{study.name} holds people's ratings, so it is kept.")
+        books = ledger.totals(study)
+        if books.committed or (study.endpoint and study.state != State.CLOSED):
+            raise InputError(f"{study.name} is on a marketplace. Close it and let it settle.")
+        if books.spent and study.spec.crowd.channel != "mturk-sandbox":
+            raise InputError(f"{study.name} has spent money, so it is kept.")
         at_work = study.raters.filter(assignments__state="open").exists()
         if not study.simulated and (study.state == State.LIVE or at_work):
             raise InputError(

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 
 from evalsite.database import query
 from generation.kinds import KINDS, Kind
-from hits.models import REPORTED, Batch
+from hits.models import REPORTED, Batch, Item
 from hits.questions import REPORT_KEY, Option, Question
 
 
@@ -68,3 +68,9 @@ def read_answers(
         elif (answer := form.get(f"answer{slot}")) in question.values:
             answers[item] = str(answer)
     return answers
+
+
+def unanswered(item_ids: Sequence[int], answers: Mapping[int, str]) -> int:
+    """How many items lack an answer, apart from those that were withdrawn."""
+    missing = [item for item in item_ids if item not in answers]
+    return Item.objects.filter(pk__in=missing, withdrawn=False).count() if missing else 0

@@ -1,11 +1,16 @@
 """What a study will take: items, ratings, hours and cost."""
 
 from collections.abc import Sequence
+from itertools import groupby
+
+from django.db.models import QuerySet
 
 from evalsite.errors import InputError
 from evalsite.tables.grids import Grid, as_text
-from hits import money
-from hits.models import Batch, Study
+from hits.channels import channel_of
+from hits.channels.base import Offer
+from hits.drafting import Draft
+from hits.models import Batch, Item, Study
 from hits.summaries import Summary
 
 
@@ -13,45 +18,67 @@ def ratings(batch: Batch) -> int:
     return batch.size * batch.study.spec.crowd.raters
 
 
-def seconds(batch: Batch) -> float:
-    return ratings(batch) * batch.seconds_per_item
+def shown_items(batch: Batch) -> QuerySet[Item]:
+    return batch.items.filter(withdrawn=False).order_by("number")
 
 
-def cost(batch: Batch) -> int:
-    return money.wage(seconds(batch), money.cents(batch.study.spec.crowd.hourly))
+def drafted_offers(draft: Draft) -> list[Offer]:
+    channel = channel_of(draft.study)
+    return [offer for part in draft.batches for offer in channel.offers(part.batch, part.items)]
 
 
-def check_budget(study: Study, batches: Sequence[Batch]) -> None:
-    crowd = study.spec.crowd
-    total = sum(map(cost, batches))
-    if crowd.budget is not None and total > money.cents(crowd.budget):
+def stored_offers(study: Study) -> list[Offer]:
+    channel = channel_of(study)
+    return [o for batch in study.batches.all() for o in channel.offers(batch, shown_items(batch))]
+
+
+def check_budget(study: Study, offers: Sequence[Offer], fees: bool = True) -> None:
+    total = sum(offer.price if fees else offer.reward * offer.places for offer in offers)
+    if study.budget is not None and total > study.budget:
         raise InputError(
-            f"The study would cost {money.show(total, crowd.currency)}, over its budget of "
-            f"{money.show(money.cents(crowd.budget), crowd.currency)}. "
-            "Raise `budget` or lower `sample`."
+            f"The study would cost {study.show(total)}{'' if fees else ' before fees'}, over its "
+            f"budget of {study.show(study.budget)}. Raise `budget` or lower `sample`."
         )
 
 
-def plan_text(study: Study, batches: Sequence[Batch]) -> str:
-    crowd = study.spec.crowd
+def by_batch(offers: Sequence[Offer]) -> list[list[Offer]]:
+    return [list(group) for _, group in groupby(offers, lambda offer: offer.batch.name)]
 
-    def totals(name: str, included: Sequence[Batch]) -> list[str]:
+
+def cost_grid(study: Study, offers: Sequence[Offer]) -> Grid:
+    channel = channel_of(study)
+
+    def row(name: str, included: Sequence[Offer]) -> list[str]:
+        batches = [group[0].batch for group in by_batch(included)]
+        rewards = sum(offer.reward * offer.places for offer in included)
+        total = sum(offer.price for offer in included)
+        paid = [
+            f"{sum(offer.places for offer in included):,}",
+            *map(study.show, (max(offer.reward for offer in included), rewards, total - rewards)),
+        ]
         return [
             name,
-            f"{sum(batch.size for batch in included):,}",
-            f"{sum(map(ratings, included)):,}",
-            f"{sum(map(seconds, included)) / 3600:,.1f}",
-            money.show(sum(map(cost, included)), crowd.currency),
+            f"{sum(batch.size for batch in batches):,}",
+            f"{sum(map(ratings, batches)):,}",
+            f"{sum(offer.seconds * offer.places for offer in included) / 3600:,.1f}",
+            *paid * channel.pays,
+            study.show(total),
         ]
 
-    rows = [totals(batch.name, [batch]) for batch in batches]
-    rows += [totals("Total", batches)] if len(batches) > 1 else []
+    rows = [row(group[0].batch.name, group) for group in by_batch(offers)]
+    rows += [row("Total", offers)] if len(rows) > 1 else []
+    paid = [channel.unit, "Reward", "Rewards", "Fees"] * channel.pays
+    return Grid(["Batch", "Items", "Ratings", "Hours", *paid, "Cost"], rows)
+
+
+def plan_text(study: Study, offers: Sequence[Offer]) -> str:
+    crowd = study.spec.crowd
     return "\n\n".join(
         [
             f"Study {study.name}: {crowd.raters} raters an item, on the {crowd.channel} channel",
-            *map(batch_text, batches),
-            as_text(Grid(["Batch", "Items", "Ratings", "Hours", "Cost"], rows)),
-            "\n".join(crowd_notes(study)),
+            *(batch_text(group[0].batch) for group in by_batch(offers)),
+            as_text(cost_grid(study, offers)),
+            "\n".join(crowd_notes(study, offers)),
         ]
     )
 
@@ -87,18 +114,21 @@ def batch_text(batch: Batch) -> str:
     return "\n".join([title, as_text(grid), *notes, "Raters will see, for example:", *examples])
 
 
-def crowd_notes(study: Study) -> list[str]:
-    crowd = study.spec.crowd
-    notes = ["The consent page says that the work is unpaid."]
-    if crowd.hourly:
-        hourly = money.show(money.cents(crowd.hourly), crowd.currency)
-        notes = [f"The consent page promises {hourly} an hour, which you pay outside evalsite."]
+def crowd_notes(study: Study, offers: Sequence[Offer]) -> list[str]:
+    channel = channel_of(study)
+    notes = channel.notes()
+    if channel.pays and (spare := (study.budget or 0) - sum(offer.price for offer in offers)) < 0:
+        notes.append(f"This is {study.show(-spare)} over the budget.")
+    elif channel.pays:
+        notes.append(f"The budget leaves {study.show(spare)} for replacements and bonuses.")
     if not study.spec.consent.contact:
-        notes.append("It names no contact. Set `contact` under [consent].")
-    return [*notes, identity_note(verified=crowd.invite_only)]
+        notes.append("The consent text names no contact. Set `contact` under [consent].")
+    return [*notes, identity_note(study, channel.pays or study.spec.crowd.invite_only)]
 
 
-def identity_note(verified: bool) -> str:
-    if verified:
+def identity_note(study: Study, verified: bool) -> str:
+    if not verified:
+        return "Raters are self-declared: an open link cannot prove that they are distinct people."
+    if study.spec.crowd.channel == "link" and not study.endpoint:
         return "Raters are verified: each has a personal invitation."
-    return "Raters are self-declared: an open link cannot prove that they are distinct people."
+    return "Raters are verified: each has their own account on the marketplace."

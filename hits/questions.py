@@ -1,5 +1,6 @@
 """What raters are asked: instructions, examples and options."""
 
+import math
 import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -16,6 +17,7 @@ Value = Annotated[
 ]
 SPARE_KEYS = "1234567890abcdefghijklmnopqstuvwxyz"
 REPORT_KEY = "r"
+WORDS_A_SECOND = 4
 
 
 class Option(Section):
@@ -75,6 +77,10 @@ class Question(Section):
             keys[option.value] = next(free)
             taken.add(keys[option.value])
         return [(option, keys[option.value]) for option in self.option]
+
+    def reading_seconds(self) -> int:
+        texts = [self.prompt, self.instructions, *(f"{e.text} {e.why}" for e in self.example)]
+        return math.ceil(len(" ".join(texts).split()) / WORDS_A_SECOND)
 
     def labelled_examples(self) -> list[tuple[Example, str]]:
         labels = {option.value: option.label for option in self.option}

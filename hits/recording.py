@@ -37,8 +37,10 @@ def submit(page: dealing.Page, expected: Assignment.State) -> bool:
 
 def store(page: dealing.Page, answers: Mapping[int, str]) -> set[int]:
     """Inserts the ratings, and returns the items for which they count."""
-    sql = "SELECT id, rated + 1 FROM hits_item WHERE id IN %s AND rated < wanted"
-    places = dict(query(sql, [item for item in answers if answers[item] != REPORTED]))
+    sql = """SELECT id, rated + 1 FROM hits_item WHERE id IN %s AND rated < wanted
+        AND (SELECT excluded FROM hits_rater WHERE id = %s) = ''"""
+    answered = [item for item in answers if answers[item] != REPORTED]
+    places = dict(query(sql, answered, page.rater_id))
     rows = [[item, page.rater_id, page.id, answers[item], places.get(item)] for item in answers]
     # A rater whose page lapsed may have met its items again. Their first answer stands.
     sql = f"""INSERT INTO hits_rating (item_id, rater_id, assignment_id, answer, place)

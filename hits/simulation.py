@@ -48,6 +48,11 @@ def batch_is_open(batch: Batch) -> bool:
 
 def begin(study: Study) -> None:
     with study.locked():
+        if study.spec.crowd.channel != "link" or study.endpoint:
+            raise InputError(
+                f"{study.name} is on a paid channel, so it cannot be simulated. Rehearse on "
+                "`link`, or on `mturk-sandbox` with `evalsite sandbox --workers 10`."
+            )
         if lifecycle.has_real_ratings(study):
             raise InputError(
                 f"{study.name} holds people's ratings, which never mix with simulated ones. "

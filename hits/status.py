@@ -5,7 +5,8 @@ from statistics import median
 
 from django.db.models import Count, F, Q, Sum
 
-from hits.models import REPORTED, Assignment, Batch, Item, Rating, Study
+from hits import bonuses, ledger, money, reviewing
+from hits.models import REPORTED, Assignment, Batch, Bonus, Item, Rating, Study, Submission
 
 
 @dataclass(frozen=True)
@@ -53,3 +54,32 @@ def reported_items(study: Study) -> list[Reported]:
     counts = dict(reports.values_list("item").annotate(count=Count("*")))
     items = Item.objects.filter(pk__in=reports.values("item")).order_by("number")
     return [Reported(item, counts.get(item.pk, 1)) for item in items]
+
+
+@dataclass(frozen=True)
+class MoneyStatus:
+    sentences: list[str]
+    waiting: list[Submission]
+    unknown: list[Bonus]
+
+
+def money_status(study: Study) -> MoneyStatus:
+    books, crowd = ledger.totals(study), study.spec.crowd
+    sentences = [
+        f"On {crowd.channel}: {study.show(books.spent)} spent, {study.show(books.committed)} "
+        f"committed, {study.show(books.left)} left of {study.show(books.budget)}."
+    ]
+    target = money.cents(crowd.hourly)
+    for batch in study.batches.all():
+        if (hourly := bonuses.hourly_paid(batch)) is not None:
+            advice = f" `evalsite study top-up` makes it {study.show(target)}." * (hourly < target)
+            sentences.append(
+                f"Raters of {batch.name} got {study.show(hourly)} an hour, by median time.{advice}"
+            )
+    if study.lacking:
+        sentences.append(
+            f"Spending has stopped at the budget. Work worth {study.show(study.lacking)} waits "
+            "until `evalsite study budget` raises it."
+        )
+    unknown = bonuses.of_study(study).filter(state=Bonus.State.ATTEMPTED)
+    return MoneyStatus(sentences, list(reviewing.waiting(study)), list(unknown))

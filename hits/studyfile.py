@@ -12,6 +12,18 @@ Count = Annotated[int, Field(ge=1, le=10**9)]
 PerPage = Annotated[int, Field(ge=1, le=100)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 Amount = Annotated[float, Field(ge=0, le=10**7)]
+Country = Annotated[str, Field(pattern=r"^[A-Za-z]{2}$"), pydantic.AfterValidator(str.upper)]
+
+ONLY_ON = {
+    **dict.fromkeys(
+        ["invite_only", "pages_per_rater", "completion_code", "completion_url"], ("link",)
+    ),
+    **dict.fromkeys(
+        ["auto_approve", "approval_rate", "approved", "blocked"], ("mturk", "prolific")
+    ),
+    **dict.fromkeys(["session_minutes", "filters"], ("prolific",)),
+    "countries": ("mturk",),
+}
 
 
 class BatchSpec(Section):
@@ -25,9 +37,15 @@ class BatchSpec(Section):
     seconds_per_item: Seconds | None = None
 
 
+class Range(Section):
+    lower: int | None = None
+    upper: int | None = None
+
+
 class Crowd(Section):
     channel: Annotated[
-        Literal["link"], pydantic.BeforeValidator(lambda name: str(name).lower())
+        Literal["link", "prolific", "mturk", "mturk-sandbox"],
+        pydantic.BeforeValidator(lambda name: str(name).lower()),
     ] = "link"
     raters: int = Field(3, ge=1, le=100)
     per_page: PerPage = 10
@@ -42,6 +60,35 @@ class Crowd(Section):
     page_minutes: float | None = Field(None, gt=0, le=10_000)
     completion_code: Text | None = None
     completion_url: Annotated[str, Field(pattern=r"^https?://[^\s/]\S*$")] | None = None
+    max_share: float | None = Field(None, gt=0, le=1)
+    auto_approve: bool = True
+    approval_rate: int | None = Field(None, ge=0, le=100)
+    approved: int | None = Field(None, ge=0, le=10**6)
+    blocked: list[Annotated[str, Field(pattern=r"^[A-Za-z0-9]{1,64}$")]] = []
+    countries: list[Country] = Field([], max_length=30)
+    session_minutes: int = Field(10, ge=1, le=240)
+    filters: dict[str, list[str] | Range] = {}
+
+    @property
+    def share(self) -> float:
+        """The most of a batch's ratings that one rater may give."""
+        return self.max_share or (0.05 if self.channel == "prolific" else 1)
+
+    @pydantic.model_validator(mode="after")
+    def check_channel(self) -> Self:
+        """A key that would do nothing is an error: its author relies on it."""
+        for key, channels in ONLY_ON.items():
+            is_set = getattr(self, key) != type(self).model_fields[key].default
+            if is_set and self.channel.removesuffix("-sandbox") not in channels:
+                raise ValueError(
+                    f"`{key}` works only on {' and '.join(channels)}, not on {self.channel}. "
+                    "Leave it out."
+                )
+        if self.channel != "link" and (self.budget is None or not self.hourly):
+            raise ValueError(
+                f"{self.channel} pays raters, so it needs `budget`, and `hourly` above 0."
+            )
+        return self
 
 
 class Consent(Section):

@@ -4,6 +4,7 @@ from hits import views
 
 urlpatterns = [
     path("rate/", include("hits.channels.link.urls")),
+    path("rate/", include("hits.channels.prolific.urls")),
     path("", views.home, name="home"),
     path("studies/<name>/", views.results, name="results"),
     path("studies/<name>/report/<format>", views.download_report, name="report"),

@@ -24,13 +24,15 @@ def home(request: HttpRequest) -> HttpResponse:
 def results(request: HttpRequest, name: str) -> HttpResponse:
     study = get_object_or_404(Study.ready(), name=name)
     report = study_report(study)
-    is_open = study.state == Study.State.LIVE and not study.spec.crowd.invite_only
+    crowd = study.spec.crowd
+    is_open = study.state == Study.State.LIVE and crowd.channel == "link" and not crowd.invite_only
     context = {
         "study": study,
         "report": report,
         "batches": [(batch, tables.section(report, batch)) for batch in report.batches],
         "links": [(batch.name, open_link(batch)) for batch in study.batches.all() if is_open],
         "reported": status.reported_items(study),
+        "money": status.money_status(study) if crowd.channel != "link" else None,
         "formats": FORMATS,
     }
     return render(request, "results.html", context)

@@ -4,12 +4,15 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+import tenacity
 from django.conf import settings as django_settings
 from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from benchmarks.installation import Installation
 from evalsite import accounts, cli
+from tests.markets.mturk import MTurk
+from tests.markets.prolific import Prolific
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -110,3 +113,25 @@ def evalsite(transactional_db, capsys):
 
     yield run
     shutil.rmtree(django_settings.MODELS_FOLDER, ignore_errors=True)
+
+
+@pytest.fixture
+def no_backoff(monkeypatch):
+    monkeypatch.setattr("hits.channels.calling.BACKOFF", tenacity.wait_none())
+
+
+@pytest.fixture
+def mturk(transactional_db, monkeypatch, no_backoff):
+    with MTurk().running(monkeypatch) as running:
+        yield running
+
+
+@pytest.fixture
+def prolific(transactional_db, monkeypatch, no_backoff):
+    with Prolific().running(monkeypatch) as running:
+        yield running
+
+
+@pytest.fixture(params=["mturk", "prolific"])
+def market(request, transactional_db):
+    return request.getfixturevalue(request.param)

@@ -1,4 +1,5 @@
 import csv
+import re
 import tempfile
 import time
 from pathlib import Path
@@ -8,7 +9,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from generation.importing import DataFile, import_system
-from hits import dealing, lifecycle, recording
+from hits import dealing, launching, ledger, recording
 from hits.creation import create_study
 from hits.drafting import draft
 from hits.models import Assignment, Item
@@ -42,7 +43,7 @@ def make_study(systems, **settings):
 def live_batch(items=20, name="study", batch=None, **crowd):
     make_system(f"{name}-system", triples(items))
     study = make_study([f"{name}-system"], name=name, batch=batch, crowd=crowd)
-    lifecycle.launch(study)
+    launching.launch(study)
     return study.batches.get()
 
 
@@ -69,6 +70,25 @@ def assert_exactly_n(batch):
     rows = batch.items.annotate(counted=counted).values_list("counted", "rated", "held")
     raters = batch.study.spec.crowd.raters
     assert set(rows) == {(raters, raters, 0)}
+
+
+def filled_in(response):
+    """The page's form, with the last option but one for every item."""
+    fields = re.findall(r'type="(?:radio|hidden)" name="(\w+)" value="(.*?)"', response.text)
+    return {name: value for name, value in fields if value != "skip"}
+
+
+def paid_study(market, items=20, name="study", batch=None, **crowd):
+    make_system(f"{name}-system", triples(items))
+    crowd = {"channel": market.channel, "budget": 100.0} | crowd
+    return make_study([f"{name}-system"], name=name, batch=batch, crowd=crowd)
+
+
+def assert_books_agree(study, market):
+    """Once everything is settled."""
+    books = ledger.totals(study)
+    assert (books.spent, books.committed) == market.books == (books.spent, 0)
+    assert 0 < books.spent <= books.budget
 
 
 def soup(response):

@@ -12,6 +12,14 @@ for name in ("DATABASE_URL", "CELERY_BROKER_URL", "EVALSITE_URL", "EVALSITE_MODE
     os.environ.pop(name, None)
 if url := os.environ.get("EVALSITE_TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = url
+# Nor any marketplace: these loopback addresses hold until a test starts a stand-in.
+for name in [name for name in os.environ if name.startswith(("AWS_", "PROLIFIC_"))]:
+    del os.environ[name]
+os.environ |= dict.fromkeys(["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"], "made-up-secret")
+os.environ |= dict.fromkeys(["AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"], os.devnull)
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+for name in ("AWS_ENDPOINT_URL_MTURK", "PROLIFIC_API_URL", "PROLIFIC_APP_URL"):
+    os.environ[name] = "http://127.0.0.1:1"
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["OMP_NUM_THREADS"] = "1"  # tiny models gain nothing, and busy cores stall a team
 

@@ -150,7 +150,10 @@ def finetune(
     except torch.OutOfMemoryError:
         raise InputError("The GPU's memory ran out. Lower --batch-size.") from None
     state = trainer.state
-    logged = ({k: e[k] for k in ("step", "loss", "eval_loss") if k in e} for e in state.log_history)
+    kept = {"step", "loss", "eval_loss"}
+    logged = (
+        {key: entry[key] for key in sorted(kept & entry.keys())} for entry in state.log_history
+    )
     curve = [point for point in logged if len(point) > 1]
     if not all(math.isfinite(value) for point in curve for value in point.values()):
         raise InputError("The loss became infinite. Lower --learning-rate.")

@@ -20,7 +20,7 @@ from generation.models import System
 from generation.neural.settings import Schedule
 from generation.requests import Request
 from generation.training import start_training
-from hits import dealing, lifecycle, simulation
+from hits import dealing, launching, simulation
 from hits.creation import create_study
 from hits.drafting import draft
 from hits.models import Study
@@ -96,7 +96,7 @@ def visitors_study(compared: str) -> Study:
         name = "try-it" if number == 1 else f"try-it-{number}"
         study = stored("try-it.toml", name=name, seed=number, systems=[KNOWLEDGE_BASE, compared])
         if study.state == Study.State.DRAFT:
-            lifecycle.launch(study)
+            launching.launch(study)
         if study.state == Study.State.LIVE and dealing.has_free_places(study.batches.get()):
             break
     return study

@@ -1,3 +1,4 @@
+from hits.models.payments import Bonus, LedgerLine, Posting, Submission
 from hits.models.ratings import REPORTED, Assignment, Rater, Rating
 from hits.models.studies import OPEN_ITEMS, Batch, Item, Pick, Study
 
@@ -6,9 +7,13 @@ __all__ = [
     "REPORTED",
     "Assignment",
     "Batch",
+    "Bonus",
     "Item",
+    "LedgerLine",
     "Pick",
+    "Posting",
     "Rater",
     "Rating",
     "Study",
+    "Submission",
 ]

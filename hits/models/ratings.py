@@ -19,14 +19,16 @@ class Rater(models.Model):
     class Origin(models.TextChoices):
         SELF_DECLARED = "self-declared"
         INVITED = "invited"
+        MARKETPLACE = "marketplace"
         SIMULATED = "simulated"
 
     study = models.ForeignKey(Study, models.DO_NOTHING, related_name="raters")
     origin = models.TextField(choices=Origin)
-    outside_id = models.TextField(default="", help_text="From `?rater=`, or an invitation's name")
+    outside_id = models.TextField(default="", help_text="From `?rater=`, an invitation or a market")
     token = models.TextField(unique=True, default=new_token)
     pseudonym = models.TextField(unique=True, default=new_pseudonym)
     consented_at = models.DateTimeField(null=True)
+    excluded = models.TextField(default="", help_text="The reason")
 
     class Meta:
         constraints = [
@@ -46,6 +48,9 @@ class Assignment(models.Model):
 
     batch = models.ForeignKey(Batch, models.DO_NOTHING, related_name="assignments")
     rater = models.ForeignKey(Rater, models.DO_NOTHING, related_name="assignments", db_index=False)
+    submission = models.ForeignKey(
+        "Submission", models.DO_NOTHING, null=True, related_name="assignments"
+    )
     number = models.PositiveIntegerField(help_text="From 1, among this rater's pages of the batch")
     items = models.JSONField(help_text="Item ids, in the order shown")
     last_turn = models.PositiveBigIntegerField(help_text="How far down the queue the rater has got")

@@ -1,5 +1,6 @@
 """What is to be rated."""
 
+import math
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from evalsite import database
 from evalsite.models import Staged
 from generation.kinds import KINDS
 from generation.models import Candidate, System
+from hits import money
 from hits.questions import Question
 from hits.studyfile import BatchSpec, StudySpec
 
@@ -38,15 +40,25 @@ class Study(Staged):
         PAUSED = "paused"
         CLOSED = "closed"
 
+    BY_FILES = "CSV files"
+
     kind = models.TextField(choices=[(name, name) for name in KINDS])
     settings = models.JSONField(help_text="The study file, with its defaults filled in")
     state = models.TextField(choices=State, default=State.DRAFT)
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    budget = models.PositiveBigIntegerField(null=True, help_text="In cents")
+    endpoint = models.TextField(default="", help_text="The marketplace where it was launched")
+    remote = models.JSONField(default=dict, help_text="What its channel has set up there")
+    problems = models.JSONField(default=list, help_text="Of the latest sync")
+    lacking = models.PositiveBigIntegerField(default=0, help_text="Cents wanted past the budget")
 
     @cached_property
     def spec(self) -> StudySpec:
         return StudySpec.model_validate(self.settings)
+
+    def show(self, amount: int) -> str:
+        return money.show(amount, self.spec.crowd.currency)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -63,6 +75,10 @@ class Study(Staged):
         return [
             apps.get_model("hits.Rating").objects.filter(item__batch__study=self),
             apps.get_model("hits.Assignment").objects.filter(batch__study=self),
+            self.ledger.all(),
+            apps.get_model("hits.Bonus").objects.filter(submission__rater__study=self),
+            apps.get_model("hits.Submission").objects.filter(rater__study=self),
+            apps.get_model("hits.Posting").objects.filter(batch__study=self),
             self.raters.all(),
             Pick.objects.filter(batch__study=self),
             Item.objects.filter(batch__study=self),
@@ -110,9 +126,30 @@ class Batch(models.Model):
         return max(MIN_PAGE_TIME, PATIENCE * timedelta(0, self.per_page * self.seconds_per_item))
 
     @property
+    def reading_seconds(self) -> float:
+        """What a rater spends before their first item."""
+        return self.question.reading_seconds()
+
+    @property
+    def session_items(self) -> int:
+        """How many fit into one paid session, after the instructions."""
+        seconds = self.study.spec.crowd.session_minutes * 60 - self.reading_seconds
+        return min(self.size, math.floor(seconds / self.seconds_per_item))
+
+    @property
+    def session_minutes(self) -> int:
+        """As set, unless the whole batch takes less."""
+        whole = math.ceil((self.reading_seconds + self.size * self.seconds_per_item) / 60)
+        return min(whole, self.study.spec.crowd.session_minutes)
+
+    @cached_property
     def most_per_rater(self) -> int:
-        pages = self.study.spec.crowd.pages_per_rater
-        return min(self.size, pages * self.per_page) if pages else self.size
+        crowd, limits = self.study.spec.crowd, [self.size]
+        if crowd.pages_per_rater:
+            limits.append(crowd.pages_per_rater * self.per_page)
+        sitting = self.session_items if crowd.channel == "prolific" else self.per_page
+        limits.append(max(sitting, math.floor(crowd.share * self.size * crowd.raters)))
+        return min(limits)
 
 
 class Item(models.Model):

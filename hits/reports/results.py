@@ -23,8 +23,9 @@ def study_report(study: Study) -> Report:
     study.refresh_from_db()  # read last, so that no simulated rating can go unlabelled
     unverified = study.raters.filter(origin=Rater.Origin.SELF_DECLARED, ratings__isnull=False)
     verified = study.raters.filter(ratings__isnull=False).exists() and not unverified.exists()
-    verified = not study.simulated and (verified or study.spec.crowd.invite_only)
-    notes = [planning.identity_note(verified)]
+    crowd = study.spec.crowd
+    verified = not study.simulated and (verified or crowd.invite_only or crowd.channel != "link")
+    notes = [planning.identity_note(study, verified)]
     if study.simulated:
         notes = ["These ratings are simulated. They say nothing about the systems."]
     if incomplete := sum(batch.incomplete for batch in batches):

@@ -1,16 +1,16 @@
 // Keys, progress and remembered answers. The form works without any of it.
 "use strict";
 
-const form = document.getElementById("items");
+const form = document.getElementById("items").closest("form");
 const items = [...form.querySelectorAll("fieldset")];
 const inputs = [...form.querySelectorAll("fieldset input")];
-const send = form.querySelector("button");
+const send = document.querySelector("#items > button, #items > .button");
 const meter = document.querySelector("progress");
 const answeredBefore = meter?.value;
 const pageId = location.pathname + location.search + form.elements.page.value;
 
 const isAnswered = (item) => item.querySelector(":checked") !== null;
-const nameOf = (input) => `${input.name}=${input.value}`;
+const nameOf = (input) => input.name + "=" + input.value;
 
 // A browser may refuse storage, above all inside a frame.
 function withStorage(action) {

@@ -6,7 +6,7 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import F
 
 from evalsite.errors import InputError
-from hits import dealing, lifecycle, simulation
+from hits import dealing, launching, lifecycle, simulation
 from hits.dealing import deal
 from hits.models import REPORTED, Assignment, Item, Rating, Study
 from hits.recording import record_page
@@ -151,7 +151,7 @@ def test_simulated_and_real_ratings_never_mix(db):
     assert_exactly_n(rehearsal)
     assert not Rating.objects.filter(item__batch=rehearsal).exclude(rater__origin="simulated")
     with pytest.raises(InputError, match="simulated"):
-        lifecycle.launch(rehearsal.study)
+        launching.launch(rehearsal.study)
 
 
 def test_only_a_study_without_peoples_work_can_be_deleted(db):

@@ -22,7 +22,7 @@ def objects(systems, **settings):
 
 def plan(systems, **settings):
     draft = make_draft(systems, **settings)
-    return planning.plan_text(draft.study, [drafted.batch for drafted in draft.batches])
+    return planning.plan_text(draft.study, planning.drafted_offers(draft))
 
 
 def test_the_sample_is_the_same_on_any_machine_and_database(db):

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.test import Client
 
-from hits import lifecycle
+from hits import launching, lifecycle
 from hits.channels.link import raters
 from hits.models import Assignment, Rater, Rating
 from tests.factories import live_batch, make_study, make_system, soup
@@ -137,7 +137,7 @@ def test_nothing_that_reaches_a_rater_tells_system_score_or_others_answers(db):
         rows = [(f"s{n}", "IsA", f"o{len(name)}{n}", "0.73519", "hiddenmeta") for n in range(10)]
         make_system(name, rows, "subject,predicate,object,score,note")
     study = make_study(["zebrasys", "yaksys"], name="zebra-study")
-    lifecycle.launch(study)
+    launching.launch(study)
     batch = study.batches.get()
     seen, skeletons = [Client().get(f"/rate/{batch.key}/")], set()
     for value in "41":
@@ -155,7 +155,7 @@ def test_nothing_that_reaches_a_rater_tells_system_score_or_others_answers(db):
 def test_text_stays_text_and_the_judged_part_is_marked(db, researcher):
     make_system(NASTY[:8], [(NASTY, "Claim", NASTY + "!")], "premise,claim,output")
     study = make_study([NASTY[:8]], name="<b>?#%", consent={"text": NASTY, "contact": NASTY})
-    lifecycle.launch(study)
+    launching.launch(study)
     batch = study.batches.get()
     path = consent(batch)
     page = get(path)

@@ -7,7 +7,7 @@ import krippendorff
 import numpy as np
 import pytest
 
-from hits import lifecycle, simulation
+from hits import launching, lifecycle, simulation
 from hits.exporting import export_csv
 from hits.reports.formats import FORMATS
 from hits.reports.results import study_report
@@ -41,7 +41,7 @@ def study(db):
         ],
     )
     study = make_study(["a", AWKWARD], batch={"top": 100})
-    lifecycle.launch(study)
+    launching.launch(study)
     return study
 
 
@@ -154,7 +154,7 @@ def test_latex_is_laid_out_like_the_papers_and_compiles(study, write, program):
     premises = make_study(
         ["[art]", "*para"], name="p", batch={"question": "plausibility", "by": "dataset"}
     )
-    lifecycle.launch(premises)
+    launching.launch(premises)
     for _ in range(3):
         rate_all(premises.batches.get(), lambda text: "yes" if "para" in text else "no")
     table2, table5 = (FORMATS["latex"].write(study_report(each)) for each in (study, premises))

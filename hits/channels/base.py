@@ -1,0 +1,94 @@
+"""What every channel does. tests/hits/channels/test_contract.py holds each of them to it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from evalsite.errors import InputError
+from hits.models import Batch, Bonus, Study, Submission
+
+
+class Worded(Protocol):
+    """An item, stored or not yet."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def parts(self) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A posting that is not yet written down."""
+
+    batch: Batch
+    places: int
+    seconds: float
+    """For one place, as is `reward`."""
+    reward: int
+    price: int
+    size: int = 0
+    """How many of the batch's items it takes for a page of its own."""
+
+
+@dataclass(frozen=True)
+class Account:
+    currency: str
+    balance: int
+    least_hourly: int = 0
+
+
+class Channel:
+    pays = False
+    unit = ""
+    """What the plan calls its places."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.problems: list[str] = []
+        self.lacking = 0
+        """The cents by which the budget fell short during `sync`."""
+
+    def endpoint(self) -> str:
+        """The service's address, as the environment has it now."""
+        return ""
+
+    def offers(self, batch: Batch, items: Iterable[Worded]) -> list[Offer]:
+        """What the batch will take. Asks no service."""
+        raise NotImplementedError
+
+    def notes(self) -> list[str]:
+        """For the plan."""
+        return []
+
+    def quote(self, offers: Sequence[Offer]) -> tuple[Account, list[Offer]]:
+        """The account, and the offers at its own prices. Changes nothing."""
+        raise NotImplementedError
+
+    def links(self) -> list[tuple[str, str]]:
+        """Where raters find the work, each with a label."""
+        return []
+
+    def sync(self) -> None:
+        """Makes the service do what our rows intend, and records what happened there.
+
+        It may be cut off anywhere and repeated. Only one runs for a study at a time.
+        """
+
+    def bonus_fee(self, bonus: Bonus) -> int:
+        raise NotImplementedError
+
+    def check_refusal(self, submission: Submission) -> None:
+        """Raises if its rejection, or request for a return, is against the service's rules."""
+
+    def clean(self) -> int:
+        """Deletes a closed study's postings from the service, and counts them."""
+        raise InputError(f"The {self.study.spec.crowd.channel} channel leaves nothing to clean up.")
+
+    def remember(self, **values: Any) -> None:
+        self.study.remote |= values
+        self.study.save(update_fields=["remote"])
+
+    def is_live(self) -> bool:
+        self.study.refresh_from_db(fields=["state"])
+        return self.study.state == Study.State.LIVE

@@ -1,0 +1,108 @@
+"""Calls to a marketplace: how they fail, when they are repeated, and many at once."""
+
+import ipaddress
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+import tenacity
+
+from evalsite.errors import InputError
+
+Given = TypeVar("Given")
+Result = TypeVar("Result")
+
+THREADS = 24
+TRIES = 9
+THROTTLED_SECONDS = 120
+BACKOFF = tenacity.wait_random_exponential(multiplier=0.1, max=8)
+
+
+class ServiceError(InputError):
+    """A call did not succeed."""
+
+
+class RefusedError(ServiceError):
+    """The service understood this call and said no."""
+
+    def __init__(self, message: str, code: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+    def says(self, *phrases: str) -> bool:
+        return any(phrase.lower() in f"{self.code} {self}".lower() for phrase in phrases)
+
+
+class UnreachableError(ServiceError):
+    """The call never left this machine."""
+
+
+class UnsureError(ServiceError):
+    """The call may or may not have taken effect."""
+
+
+class ThrottledError(UnsureError):
+    pass
+
+
+def persist(call: Callable[[], Result], tries: int | None = None) -> Result:
+    """Only for a call that is harmless twice. Unless `tries` is given, it sits out throttling."""
+
+    def gives_up(state: tenacity.RetryCallState) -> bool:
+        if not tries and state.outcome and isinstance(state.outcome.exception(), ThrottledError):
+            return (state.seconds_since_start or 0) > THROTTLED_SECONDS
+        return state.attempt_number >= (tries or TRIES)
+
+    unsure = tenacity.retry_if_exception_type(UnsureError)
+    return tenacity.Retrying(retry=unsure, stop=gives_up, wait=BACKOFF, reraise=True)(call)
+
+
+def each(
+    call: Callable[[Given], Result], values: Iterable[Given], problems: list[str]
+) -> Iterator[tuple[Given, Result]]:
+    """The calls that succeed, as they end. They run in threads, and must not use the database.
+
+    A refusal is added to `problems`. Any other failure stops the calls that have not begun.
+    """
+    threads, failure = ThreadPoolExecutor(THREADS), None
+    try:
+        futures = {threads.submit(call, value): value for value in values}
+        for future in as_completed(futures):
+            if future.cancelled():
+                continue
+            try:
+                yield futures[future], future.result()
+            except RefusedError as error:
+                problems.append(str(error))
+            except ServiceError as error:
+                failure = error
+                for waiting in futures:
+                    waiting.cancel()
+    finally:
+        threads.shutdown(cancel_futures=True)
+    if failure:
+        raise failure
+
+
+def checked_address(variable: str, address: str) -> str:
+    """It is stored and shown, so it may hold no secret. Credentials go to it, so not in clear."""
+    try:
+        parts = urlsplit(address)
+        safe = parts.scheme == "https" or (parts.scheme == "http" and is_loopback(address))
+        if safe and parts.hostname and parts.port != 0 and not (parts.username or parts.query):
+            return address.rstrip("/")
+    except ValueError:
+        pass
+    raise InputError(
+        f"{variable} must be an https:// address, or an http:// one on this machine, "
+        "with no user name, password or query."
+    )
+
+
+def is_loopback(address: str) -> bool:
+    host = urlsplit(address).hostname or ""
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False

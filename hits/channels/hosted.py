@@ -1,0 +1,92 @@
+"""The pages that we serve to raters. All of them work without cookies or scripts."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods
+
+from hits import dealing, money, pages, recording
+from hits.models import Assignment, Batch, Rater, Study
+
+View = Callable[..., HttpResponse]
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A sitting: how many answers the rater had sent before it, and how many it can take."""
+
+    start: int
+    most: int
+    can_finish: bool = False
+
+
+def for_raters(view: View) -> View:
+    """The secret in the URL does a CSRF token's job, and outside panels may frame the page."""
+    view = require_http_methods(["GET", "POST"])(view)
+    return login_not_required(csrf_exempt(xframe_options_exempt(view)))
+
+
+@lru_cache(maxsize=256)
+def batch_at(key: str, channel: str) -> Batch:
+    """Kept, because only its study's state can change, and whoever needs that reads it afresh."""
+    batches = Batch.objects.select_related("study").filter(study__settings__crowd__channel=channel)
+    return get_object_or_404(batches, key=key, study__stage=Study.Stage.READY)
+
+
+def submit(request: HttpRequest, batch: Batch, rater: Rater, progress: Progress) -> HttpResponse:
+    number = request.POST.get("page", "")
+    is_number = number.isascii() and number.isdigit() and len(number) < 10
+    page = dealing.find_page(batch, rater, int(number)) if is_number else None
+    if number and not (page and page.number == int(number)):
+        return notice(request, "unknown-page", status=400)
+    if page and page.state != Assignment.State.SUBMITTED:
+        answers = pages.read_answers(batch.question, page.items, request.POST)
+        if pages.unanswered(page.items, answers):
+            return show(request, batch, page, progress, answers)
+        recording.record_page(batch, page, answers)
+    return HttpResponseRedirect(request.path, status=303)
+
+
+def show(
+    request: HttpRequest,
+    batch: Batch,
+    page: dealing.Page,
+    progress: Progress,
+    incomplete: dict[int, str] | None = None,
+) -> HttpResponse:
+    answered = max(0, page.answered_before - progress.start)
+    context = {
+        "question": batch.question,
+        "items": pages.shown_items(batch, page.items, incomplete),
+        "incomplete": incomplete is not None,
+        "page": page,
+        "answered": answered,
+        "most": progress.most,
+        "can_finish": answered and progress.can_finish,
+    }
+    return render(request, "rate/page.html", context, status=200 if incomplete is None else 400)
+
+
+def consent(request: HttpRequest, batch: Batch, **terms: Any) -> HttpResponse:
+    crowd = batch.study.spec.crowd
+    context = {
+        "prompt": batch.question.prompt,
+        "consent": batch.study.spec.consent,
+        "per_page": min(batch.per_page, batch.size),
+        "page_minutes": math.ceil(batch.per_page * batch.seconds_per_item / 60),
+        "most_minutes": math.ceil(batch.most_per_rater * batch.seconds_per_item / 60),
+        "hourly": crowd.hourly and batch.study.show(money.cents(crowd.hourly)),
+    }
+    return render(request, "rate/consent.html", context | terms)
+
+
+def notice(request: HttpRequest, reason: str, status: int = 200, **details: Any) -> HttpResponse:
+    return render(request, "rate/notice.html", {"reason": reason, **details}, status=status)

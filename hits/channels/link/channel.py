@@ -1,0 +1,25 @@
+from collections.abc import Iterable
+
+from hits import money
+from hits.channels.base import Channel, Offer, Worded
+from hits.channels.link.raters import open_link
+from hits.models import Batch
+
+
+class Link(Channel):
+    def offers(self, batch: Batch, items: Iterable[Worded]) -> list[Offer]:
+        crowd = self.study.spec.crowd
+        seconds = batch.size * crowd.raters * batch.seconds_per_item
+        pay = money.wage(seconds, money.cents(crowd.hourly))
+        return [Offer(batch, 1, seconds, pay, pay)]
+
+    def notes(self) -> list[str]:
+        if hourly := money.cents(self.study.spec.crowd.hourly):
+            return [
+                f"The consent page promises {self.study.show(hourly)} an hour, "
+                "which you pay outside evalsite."
+            ]
+        return ["The consent page says that the work is unpaid."]
+
+    def links(self) -> list[tuple[str, str]]:
+        return [(batch.name, open_link(batch)) for batch in self.study.batches.all()]

@@ -1,0 +1,1 @@
+"""Amazon Mechanical Turk, and whatever speaks its protocol or reads its files."""

@@ -1,0 +1,108 @@
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from django.db.models import Count, QuerySet
+
+from evalsite.errors import InputError
+from hits import ledger, money, reviewing
+from hits.channels import calling
+from hits.channels.base import Account, Channel, Offer, Worded
+from hits.channels.mturk import api, fees, paying, publishing, questions, replacing, watching
+from hits.models import Batch, Bonus, Posting, Study, Submission
+
+
+class MTurk(Channel):
+    pays = True
+    unit = "Assignments"
+
+    @cached_property
+    def api(self) -> api.Api:
+        return api.Api(self.study.spec.crowd.channel)
+
+    def endpoint(self) -> str:
+        return api.endpoint(self.study.spec.crowd.channel)
+
+    def offers(self, batch: Batch, items: Iterable[Worded]) -> list[Offer]:
+        raters = self.study.spec.crowd.raters
+        return [questions.offer(batch, size, raters) for size in questions.page_sizes(batch, items)]
+
+    def notes(self) -> list[str]:
+        hourly = self.study.show(money.cents(self.study.spec.crowd.hourly))
+        pay = f"Each HIT's reward is {hourly} an hour for its items and the instructions."
+        if self.study.spec.crowd.channel == "mturk-sandbox":
+            return [pay, "The sandbox pays in play money."]
+        return [pay, api.CLOSED]
+
+    def quote(self, offers: Sequence[Offer]) -> tuple[Account, list[Offer]]:
+        balance = self.api.call("get_account_balance").get("AvailableBalance")
+        if balance is None:
+            raise InputError(f"{self.endpoint()} does not answer as MTurk did. {api.CLOSED}")
+        return Account("USD", money.cents(balance)), list(offers)
+
+    def links(self) -> list[tuple[str, str]]:
+        is_sandbox = self.study.spec.crowd.channel == "mturk-sandbox"
+        return [("The sandbox's worker site", f"{self.study.endpoint}/")] if is_sandbox else []
+
+    def sync(self) -> None:
+        replacing.retire(self)
+        publishing.find_lost(self)
+        watching.watch(self)
+        paying.decide(self)
+        paying.pay_bonuses(self)
+        if self.is_live():
+            publishing.keep_out(self)
+        if grown := replacing.replace(self):
+            watching.watch(self, set(grown))
+        publishing.publish(self)
+
+    def bonus_fee(self, bonus: Bonus) -> int:
+        return fees.fee(bonus.amount)
+
+    def check_refusal(self, submission: Submission) -> None:
+        if submission.decision == Submission.Decision.RETURN:
+            raise InputError("On MTurk, submitted work cannot be returned. Approve or reject it.")
+
+    def clean(self) -> int:
+        if self.study.state != Study.State.CLOSED or ledger.totals(self.study).committed:
+            raise InputError(
+                f"{self.study.name} must be closed, with every submission and bonus settled. "
+                "`evalsite study status` shows what is open."
+            )
+
+        def delete(operation: str, **which: str) -> None:
+            try:
+                client.call(operation, **which)
+            except calling.RefusedError as error:
+                if not error.says("'Disposed'", "does not exist"):
+                    raise
+
+        client, left = self.api, self.postings().exclude(remote_id="").filter(deleted=False)
+        count = 0
+        for posting, _ in calling.each(
+            lambda one: delete("delete_hit", HITId=one.remote_id), left, self.problems
+        ):
+            count += left.filter(pk=posting.pk).update(deleted=True, ended=True)
+        if self.problems:
+            raise InputError(self.problems[0])
+        if qualification := self.study.remote.get("qualification"):
+            delete("delete_qualification_type", QualificationTypeId=qualification)
+        return count
+
+    def postings(self) -> QuerySet[Posting]:
+        return Posting.objects.filter(batch__study=self.study).order_by("pk")
+
+    def with_batches(self, postings: Iterable[Posting]) -> list[Posting]:
+        """Sharing one object for each batch, which parses its question once."""
+        batches, found = self.study.batches.in_bulk(), list(postings)
+        for posting in found:
+            posting.batch = batches[posting.batch_id]
+        return found
+
+    def states(self) -> dict[int, Counter[str]]:
+        """For each posting, how many submissions are in each state."""
+        counts = reviewing.submissions(self.study).order_by().values_list("posting", "state")
+        states: dict[int, Counter[str]] = defaultdict(Counter)
+        for posting, state, count in counts.annotate(count=Count("*")):
+            states[posting][state] = count
+        return states

@@ -1,0 +1,84 @@
+"""Carries out approvals, rejections and bonuses."""
+
+from typing import TYPE_CHECKING
+
+from hits import bonuses, ledger, money, reviewing
+from hits.channels import calling
+from hits.channels.mturk.api import Api
+from hits.models import Bonus, Submission
+
+if TYPE_CHECKING:
+    from hits.channels.mturk.channel import MTurk
+
+State, Decision = Submission.State, Submission.Decision
+
+
+def decide(channel: "MTurk") -> None:
+    found = reviewing.submissions(channel.study)
+    due = found.filter(state=State.SUBMITTED).exclude(decision="")
+    due |= found.filter(state=State.REJECTED, decision=Decision.APPROVE)
+    if not due:
+        return
+    api = channel.api
+    for submission, state in calling.each(lambda one: send(api, one), due, channel.problems):
+        with channel.study.locked():
+            if state == State.REJECTED:
+                submission.decision = Decision.REJECT
+            reviewing.note_state(submission, state)
+            ledger.book(submission.posting)
+
+
+def send(api: Api, submission: Submission) -> str:
+    """The state that it ends in."""
+    which = {"AssignmentId": submission.remote_id}
+    try:
+        if submission.decision == Decision.REJECT:
+            api.call("reject_assignment", **which, RequesterFeedback=submission.reason)
+            return State.REJECTED
+        override = {"OverrideRejection": True} if submission.state == State.REJECTED else {}
+        api.call("approve_assignment", **which, **override)
+        return State.APPROVED
+    except calling.RefusedError:
+        # Perhaps our own lost call decided it, or MTurk's timer, or someone by hand.
+        state = str(api.call("get_assignment", **which)["Assignment"]["AssignmentStatus"]).lower()
+        if state == submission.state:
+            raise
+        return state
+
+
+def pay_bonuses(channel: "MTurk") -> None:
+    due = list(bonuses.of_study(channel.study).exclude(state=Bonus.State.PAID))
+    if not due:
+        return
+    api = channel.api
+    for bonus in due:
+        Bonus.objects.filter(pk=bonus.pk).update(state=Bonus.State.ATTEMPTED)
+    for bonus, is_paid in calling.each(lambda one: pay(api, one), due, channel.problems):
+        if is_paid:
+            ledger.end_bonus(channel.study, bonus, paid=True)
+
+
+def pay(api: Api, bonus: Bonus) -> bool:
+    """The token stops a repeat within a day. After that the list does, by the reason's mark."""
+    which, mark = {"AssignmentId": bonus.submission.remote_id}, f"(Reference {bonus.key[:12]})"
+
+    def is_listed() -> bool:
+        payments = api.listing("list_bonus_payments", "BonusPayments", **which)
+        return any(mark in payment.get("Reason", "") for payment in payments)
+
+    if bonus.state == Bonus.State.ATTEMPTED and is_listed():
+        return True
+    try:
+        api.call(
+            "send_bonus",
+            **which,
+            WorkerId=bonus.submission.rater.outside_id,
+            BonusAmount=money.units(bonus.amount),
+            Reason=f"{bonus.reason} {mark}",
+            UniqueRequestToken=bonus.key,
+        )
+    except calling.RefusedError as error:
+        if not error.says("idempotency", "DuplicateCall"):
+            raise
+        return is_listed()
+    return True

@@ -1,0 +1,174 @@
+"""Keeps each published HIT open or expired, at its number of places, and fetches its work."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from django.utils import timezone
+
+from hits import ledger
+from hits.channels import calling
+from hits.channels.mturk import collecting, publishing, questions
+from hits.channels.mturk.api import Api, Reply
+from hits.models import Posting, Study, Submission
+
+if TYPE_CHECKING:
+    from hits.channels.mturk.channel import MTurk
+
+State = Submission.State
+
+
+@dataclass(frozen=True)
+class Watch:
+    posting: Posting
+    known: Counter[str]
+    """Our submissions, by state."""
+    is_open: bool
+    """Whether it should take workers."""
+    listed: Reply | None
+
+
+@dataclass(frozen=True)
+class Sight:
+    hit: Reply
+    assignments: list[Reply]
+
+
+def watch(channel: "MTurk", only: Collection[int] | None = None) -> None:
+    """A HIT whose places are all used and decided is finished, and costs no call."""
+    states, is_live = channel.states(), channel.is_live()
+    published = channel.with_batches(channel.postings().exclude(remote_id="").filter(deleted=False))
+    due = [
+        posting
+        for posting in published
+        if ledger.open_places(posting, states[posting.pk]) or states[posting.pk][State.SUBMITTED]
+        if only is None or posting.pk in only
+    ]
+    listed = {} if len(due) <= calling.THREADS else listing(channel.api, due)
+    watches = []
+    for posting in due:
+        is_open = is_live and not posting.retired and not posting.ended
+        # The list lags, so whatever we are about to change is read on its own.
+        is_steady = is_open == (not posting.withheld_at) and posting.offered == posting.places
+        hit = listed.get(posting.remote_id) if is_steady else None
+        watches.append(Watch(posting, states[posting.pk], is_open, hit))
+    reopened = [one.posting.pk for one in watches if one.is_open and one.posting.withheld_at]
+    for pk in reopened:
+        Posting.objects.filter(pk=pk).update(withheld_at=None)
+    if watches:
+        api = channel.api
+        for one, sight in calling.each(lambda one: visit(api, one), watches, channel.problems):
+            record(channel, one, sight)
+
+
+def listing(api: Api, postings: list[Posting]) -> dict[str, Reply]:
+    wanted, found = {posting.remote_id for posting in postings}, {}
+    for hit in api.listing("list_hits", "HITs"):
+        if hit["HITId"] in wanted:
+            found[hit["HITId"]] = hit
+            if len(found) == len(wanted):
+                break
+    return found
+
+
+def visit(api: Api, one: Watch) -> Sight | None:
+    """None if MTurk does not know the HIT."""
+    which = {"HITId": one.posting.remote_id}
+    try:
+        hit = one.listed or api.call("get_hit", **which)["HIT"]
+    except calling.RefusedError as error:
+        if error.says("does not exist", "DoesNotExist"):
+            return None
+        raise
+    if hit["HITStatus"] == "Disposed":
+        return None
+    if steer(api, one, hit):
+        hit = api.call("get_hit", **which)["HIT"]
+    decided = one.known[State.APPROVED] + one.known[State.REJECTED]
+    if (sent(hit), hit["NumberOfAssignmentsCompleted"]) == (one.known.total(), decided):
+        return Sight(hit, [])
+    return Sight(hit, list(api.listing("list_assignments_for_hit", "Assignments", **which)))
+
+
+def sent(hit: Reply) -> int:
+    """No counter holds the work that is submitted and undecided, so it is what they leave."""
+    unsent = hit["NumberOfAssignmentsAvailable"] + hit["NumberOfAssignmentsPending"]
+    return int(hit["MaxAssignments"] - unsent)
+
+
+def steer(api: Api, one: Watch, hit: Reply) -> bool:
+    """Says whether it changed anything."""
+    posting, now, changes = one.posting, timezone.now(), []
+    has_places = one.known.total() < posting.places
+    if one.is_open:
+        # One place a call, each with its own token, so that no repeat can add one too many.
+        for place in range(max(hit["MaxAssignments"], posting.offered), posting.places):
+            more = {
+                "NumberOfAdditionalAssignments": 1,
+                "UniqueRequestToken": f"{posting.key}-{place}",
+            }
+            changes.append(("create_additional_assignments_for_hit", more))
+        if has_places and hit["Expiration"] < now + timedelta(days=1):
+            changes.append(("update_expiration_for_hit", {"ExpireAt": now + publishing.LIFETIME}))
+    elif has_places and (not posting.withheld_at or hit["Expiration"] > now):
+        changes.append(("update_expiration_for_hit", {"ExpireAt": now - timedelta(days=1)}))
+    for operation, parameters in changes:
+        try:
+            api.call(operation, HITId=posting.remote_id, **parameters)
+        except calling.RefusedError as error:
+            if not error.says("idempotency", "DuplicateCall"):
+                raise
+    return bool(changes)
+
+
+def record(channel: "MTurk", one: Watch, sight: Sight | None) -> None:
+    posting, study, now = one.posting, channel.study, timezone.now()
+    if sight and one.listed and not sight.assignments and one.is_open:
+        return None
+    with study.locked():
+        is_last = posting.retired or study.state == Study.State.CLOSED
+        if not sight:
+            return vanished(channel, posting)
+        for found in sorted(sight.assignments, key=lambda found: found.get("SubmitTime") or now):
+            collecting.take(posting, as_work(found))
+        posting.offered = sight.hit["MaxAssignments"]
+        if posting.offered > posting.places:  # raised outside evalsite
+            posting.price, posting.places = posting.cost(posting.offered), posting.offered
+        posting.withheld_at = None if one.is_open else posting.withheld_at or now
+        if is_last and posting.withheld_at and sight.hit["Expiration"] <= now:
+            patience = posting.batch.page_time + publishing.LIST_LAG
+            all_in = posting.submissions.count() >= sent(sight.hit)
+            all_in = all_in or posting.withheld_at < now - patience
+            posting.ended |= all_in and not sight.hit["NumberOfAssignmentsPending"]
+        posting.save()
+        ledger.book(posting)
+    return None
+
+
+def vanished(channel: "MTurk", posting: Posting) -> None:
+    """It is not replaced: other credentials would make every HIT look gone."""
+    if channel.study.spec.crowd.channel == "mturk-sandbox" and channel.study.state == "closed":
+        posting.submissions.filter(state=State.SUBMITTED).update(state=State.RETURNED, held="")
+        posting.ended = posting.deleted = True
+        posting.save()
+        ledger.book(posting)
+    else:
+        channel.problems.append(
+            "MTurk does not know some of this study's HITs. Check that the credentials are those "
+            "of its launch. A sandbox forgets its HITs when it stops: then close the study."
+        )
+
+
+def as_work(assignment: Reply) -> collecting.Work:
+    accepted, submitted = assignment.get("AcceptTime"), assignment.get("SubmitTime")
+    answer = assignment.get("Answer") or ""
+    return collecting.Work(
+        assignment["AssignmentId"],
+        assignment["WorkerId"],
+        assignment["AssignmentStatus"].lower(),
+        (submitted - accepted).total_seconds() if accepted and submitted else None,
+        questions.read_fields(answer),
+        answer,
+    )

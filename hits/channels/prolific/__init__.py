@@ -1,0 +1,1 @@
+"""Prolific: one of its studies for each batch, whose sessions run on our own pages."""

@@ -1,0 +1,54 @@
+"""The workspace that pays: its money, its prices and its least wage."""
+
+import math
+from contextlib import suppress
+
+from evalsite.errors import InputError
+from hits.channels import calling
+from hits.channels.base import Account
+from hits.channels.prolific import api
+
+LEAST_HOURLY = {"GBP": 600, "USD": 800}
+USUAL_FEE = 0.428
+
+
+def workspace_of(project: str) -> str:
+    for workspace in api.listing("workspaces/", by_offset=True):
+        projects = api.listing(f"workspaces/{workspace['id']}/projects/", by_offset=True)
+        if any(found["id"] == project for found in projects):
+            return str(workspace["id"])
+    raise InputError("PROLIFIC_PROJECT is not the id of a project in any of your workspaces.")
+
+
+def account(workspace: str) -> Account:
+    funds = api.call("GET", f"workspaces/{workspace}/balance/")
+    currency = funds["currency_code"]
+    least = LEAST_HOURLY.get(currency, 0)
+    with suppress(calling.RefusedError):
+        found = api.call(
+            "GET", "reward-recommendations/", workspace_id=workspace, currency=currency
+        )
+        for advice in found if isinstance(found, list) else found.get("results", [found]):
+            least = max(least, advice.get("min_reward_per_hour", 0))
+    return Account(currency, math.floor(funds["available_balance"]), least)
+
+
+def price(reward: int, places: int) -> int:
+    """With the account's own fee and VAT, whether it rounds each submission or their sum."""
+
+    def total(count: int) -> int:
+        asked = {"reward": reward, "total_available_places": count}
+        cost: float = api.call("POST", "study-cost-calculator/", asked)["total_cost"]
+        return math.ceil(round(cost, 6))
+
+    return max(total(places), places * total(1))
+
+
+def charged(study_id: str, rewards: int) -> int | None:
+    """What Prolific has taken for the approved work, if its figures are of these rewards."""
+    try:
+        parts = api.call("GET", f"studies/{study_id}/cost/")["rewards"]
+        amounts = [parts[name]["amount"] for name in ("rewards", "fees", "tax")]
+    except (calling.RefusedError, KeyError):
+        return None
+    return round(sum(amounts)) if amounts[0] == rewards else None

@@ -1,0 +1,80 @@
+"""A participant's paid sitting on our pages, from their arrival to their completion code."""
+
+import hashlib
+import re
+
+from hits import dealing
+from hits.channels import calling
+from hits.models import Assignment, Batch, Posting, Rater, Submission
+
+PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+ID = re.compile(r"[A-Za-z0-9]{1,64}")
+TRIES_WHILE_THEY_WAIT = 4
+
+
+def code(posting: Posting) -> str:
+    return hashlib.sha256(f"completion {posting.key}".encode()).hexdigest()[:8].upper()
+
+
+def enrol(posting: Posting, session_id: str, participant: str) -> Submission:
+    """Needs the study's lock."""
+    details = {"origin": Rater.Origin.MARKETPLACE}
+    rater, _ = posting.batch.study.raters.get_or_create(outside_id=participant, defaults=details)
+    working = {"state": Submission.State.WORKING}
+    return posting.submissions.get_or_create(remote_id=session_id, rater=rater, defaults=working)[0]
+
+
+def arrive(batch: Batch, participant: str, study_id: str, session_id: str) -> Submission | None:
+    """None unless Prolific confirms it: nothing signs the ids in the link."""
+    if not all(map(ID.fullmatch, (participant, study_id, session_id))):
+        return None
+    if not (posting := batch.postings.filter(remote_id=study_id).first()):
+        return None
+    known = posting.submissions.filter(remote_id=session_id, rater__outside_id=participant).first()
+    if not known and not is_confirmed(posting, participant, session_id):
+        return None
+    with batch.study.locked():
+        session = enrol(posting, session_id, participant)
+        if session.state == Submission.State.WORKING and not session.finished:
+            pages = session.rater.assignments.filter(batch=batch, state=Assignment.State.OPEN)
+            dealing.release(batch, pages.exclude(submission=session))
+    return session
+
+
+def is_confirmed(posting: Posting, participant: str, session_id: str) -> bool:
+    from hits.channels.prolific import api  # deferred: httpx
+
+    if api.endpoint() != posting.batch.study.endpoint:
+        raise calling.UnreachableError("PROLIFIC_API_URL is not what it was at the launch.")
+    try:
+        found = calling.persist(
+            lambda: api.once("GET", f"submissions/{session_id}/"), TRIES_WHILE_THEY_WAIT
+        )
+    except calling.RefusedError:
+        return False
+    is_theirs = (found["participant"], found["study_id"]) == (participant, posting.remote_id)
+    return is_theirs and found["status"] in ("ACTIVE", "RESERVED")
+
+
+def sent(session: Submission) -> int:
+    pages = session.assignments.filter(state=Assignment.State.SUBMITTED)
+    return sum(map(len, pages.values_list("items", flat=True)))
+
+
+def answered_before(batch: Batch, session: Submission) -> int:
+    return dealing.last_page(batch, session.rater).answered - sent(session)
+
+
+def next_page(batch: Batch, session: Submission) -> dealing.Page | None:
+    """None when the session is finished: it is full, or there is no work for it."""
+    with batch.study.locked():
+        session.refresh_from_db(fields=["state", "finished"])
+        if session.finished or session.state != Submission.State.WORKING:
+            return None
+        most = answered_before(batch, session) + batch.session_items
+        if page := dealing.deal(batch, session.rater, session, most):
+            return page
+        session.finished = True
+        session.ran_out = sent(session) < batch.session_items and batch.study.state == "live"
+        session.save(update_fields=["finished", "ran_out"])
+    return None

@@ -1,0 +1,45 @@
+"""The `study` commands for sites that take a template and a CSV file."""
+
+from pathlib import Path
+
+import typer
+
+from evalsite.errors import InputError
+from evalsite.terminal import note, say
+from hits.commands import progress
+from hits.models import Study
+
+commands = typer.Typer()
+
+
+@commands.command("csv")
+def write_files(name: str, folder: Path) -> None:
+    """Write each batch as a template and an input CSV, for Turkle and other MTurk-style sites."""
+    from hits.channels.mturk import files  # deferred, like every channel
+
+    study = Study.named(name)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        uploads = files.uploads(study)
+        for upload in uploads:
+            stem = folder / f"batch-{upload.batch.index + 1}"
+            stem.with_suffix(".html").write_text(upload.template, "ascii")
+            stem.with_suffix(".csv").write_text(upload.input, "ascii")
+            say(
+                f"{upload.batch.name}: {stem}.html and {stem}.csv, {upload.pages:,} pages. "
+                f"Set {upload.places} assignments a page, at {study.show(upload.reward)}."
+            )
+    except OSError as error:
+        raise InputError(f"{folder}: cannot write there ({error.strerror}).") from error
+    note("Read the results with `evalsite study collect`." if uploads else "No rating is lacking.")
+
+
+@commands.command()
+def collect(name: str, results: Path) -> None:
+    """Store the ratings in such a site's results file. Reading it again changes nothing."""
+    from hits.channels.mturk import files
+
+    study = Study.named(name)
+    outcomes = files.collect(study, results)
+    note(f"Rows: {', '.join(f'{n:,} {what}' for what, n in outcomes.items()) or 'none'}.")
+    progress.show(study)

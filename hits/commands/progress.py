@@ -1,0 +1,57 @@
+"""Prints how a study stands."""
+
+from shlex import quote
+
+from evalsite.tables.grids import Grid, as_text
+from evalsite.terminal import say
+from hits import status
+from hits.models import Study
+
+LISTED = 50
+
+
+def state(study: Study) -> str:
+    return study.state + (" (simulated)" if study.simulated else "")
+
+
+def show(study: Study) -> None:
+    rows = [
+        [
+            found.batch.name,
+            f"{found.complete:,} of {found.items:,}",
+            f"{found.ratings:,} of {found.wanted:,}",
+            f"{found.raters:,}",
+            f"{found.open_pages:,}",
+            "–" if found.median_seconds is None else f"{found.median_seconds:,.0f} s",
+        ]
+        for found in map(status.batch_status, study.batches.all())
+    ]
+    say(f"{study.name} is {state(study)}")
+    say(as_text(Grid(["Batch", "Items", "Ratings", "Raters", "Open pages", "Median page"], rows)))
+    if reported := status.reported_items(study):
+        say(f"\nReported as offensive (`evalsite study withdraw {quote(study.name)} ITEM`):")
+    for entry in reported:
+        mark = ", withdrawn" if entry.item.withdrawn else ""
+        say(f"  item {entry.item.number} (by {entry.reports}{mark}): {entry.item.text}")
+    if study.spec.crowd.channel != "link" and study.endpoint != Study.BY_FILES:
+        say()
+        show_money(study)
+
+
+def show_money(study: Study) -> None:
+    found, name = status.money_status(study), quote(study.name)
+    say("\n".join(found.sentences))
+    if found.waiting:
+        say(f"\nWaiting for you (`evalsite study approve|reject {name} SUBMISSION`):")
+    for one in found.waiting[:LISTED]:
+        say(f"  submission {one.pk}, by {one.rater.pseudonym}: {one.held}")
+    if len(found.waiting) > LISTED:
+        say(f"  and {len(found.waiting) - LISTED:,} more")
+    if found.unknown:
+        say(
+            "\nBonuses that may or may not have been paid. Look each up on the service's site, "
+            f"then `evalsite study settle {name} BONUS --paid|--unpaid`:"
+        )
+    for bonus in found.unknown:
+        whom = bonus.submission.rater.outside_id
+        say(f"  bonus {bonus.pk}, {study.show(bonus.amount)} to {whom}. {bonus.error}".rstrip())

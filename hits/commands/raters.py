@@ -1,0 +1,67 @@
+"""The `study` commands about single raters."""
+
+from typing import Annotated
+
+import typer
+
+from evalsite import home
+from evalsite.errors import InputError
+from evalsite.tables.grids import Grid, as_text
+from evalsite.tables.writing import csv_chunks
+from evalsite.terminal import say, write_file
+from hits import exclusion, syncing
+from hits.channels.link import raters as link
+from hits.models import Study
+
+commands = typer.Typer()
+
+
+@commands.command()
+def invite(
+    name: str,
+    names: Annotated[list[str], typer.Argument(metavar="RATER...", help="Any names or numbers.")],
+) -> None:
+    """Print a personal link for each rater and batch, as CSV."""
+    study = Study.named(name)
+    if study.spec.crowd.channel != "link":
+        raise InputError(f"The raters of {name} come from {study.spec.crowd.channel}, not by link.")
+    rows = [
+        (rater.outside_id, batch.name, home.address() + link.personal_path(batch, rater))
+        for rater in link.invite(study, names)
+        for batch in study.batches.all()
+    ]
+    write_file(csv_chunks(["rater", "batch", "link"], rows))
+
+
+@commands.command()
+def raters(
+    name: str,
+    real_ids: Annotated[bool, typer.Option("--real-ids", help="Show outside ids too.")] = False,
+) -> None:
+    """List the raters of a study."""
+    from django.db.models import Count
+
+    found = Study.named(name).raters.annotate(count=Count("ratings")).order_by("-count", "pk")
+    rows = [
+        [rater.pseudonym, *[rater.outside_id] * real_ids, rater.excluded, f"{rater.count:,}"]
+        for rater in found
+    ]
+    say(as_text(Grid(["Rater", *["Id"] * real_ids, "Excluded", "Ratings"], rows, 2 + real_ids)))
+
+
+@commands.command()
+def exclude(
+    name: str,
+    rater: Annotated[str, typer.Argument(help="A pseudonym or an outside id.")],
+    reason: Annotated[str, typer.Option(help="Kept with the study.")] = "",
+    undo: Annotated[bool, typer.Option("--undo", help="Take the rater back.")] = False,
+) -> None:
+    """Leave a rater out of the numbers, and have their items rated again. They are still paid."""
+    study = Study.named(name)
+    found = exclusion.find_rater(study, rater)
+    if undo:
+        exclusion.reinstate(found)
+    else:
+        exclusion.exclude(found, reason)
+    say(f"{'Took back' if undo else 'Excluded'} {found.pseudonym}")
+    syncing.sync(study)

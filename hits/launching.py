@@ -1,0 +1,67 @@
+"""Launching: the price, the checks before any money is committed, and the intent to publish."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from evalsite.errors import InputError
+from hits import ledger, lifecycle, money, planning, syncing
+from hits.channels.base import Offer
+from hits.models import Batch, Posting, Study
+
+
+def quote(study: Study) -> list[Offer]:
+    """What launching would buy, at the service's own prices. Nothing, if that is done or free."""
+    channel, crowd = syncing.connected(study), study.spec.crowd
+    if study.state != Study.State.DRAFT:
+        return []
+    offers = planning.stored_offers(study)
+    if not channel.pays:
+        planning.check_budget(study, offers)
+        return []
+    planning.check_budget(study, offers, fees=False)
+    account, offers = channel.quote(offers)
+    if account.currency != crowd.currency:
+        raise InputError(
+            f"The study is in {crowd.currency}, and the {crowd.channel} account is in "
+            f'{account.currency}. Create it again with currency = "{account.currency}".'
+        )
+    if money.cents(crowd.hourly) < account.least_hourly:
+        raise InputError(
+            f"{crowd.channel} requires at least {study.show(account.least_hourly)} an hour. "
+            "Create the study again with a higher `hourly`."
+        )
+    planning.check_budget(study, offers)
+    if (total := sum(offer.price for offer in offers)) > account.balance:
+        raise InputError(
+            f"The study costs {study.show(total)}, and the {crowd.channel} account's balance is "
+            f"{study.show(account.balance)}. Add funds there, and launch again."
+        )
+    return offers
+
+
+def launch(study: Study, offers: Sequence[Offer] | None = None) -> None:
+    """Commits the quoted sum, once, and publishes whatever is not yet published."""
+    offers = quote(study) if offers is None else offers
+    endpoint = syncing.connected(study).endpoint()
+    with study.locked():
+        is_first = study.state == Study.State.DRAFT
+        lifecycle.move(study, Study.State.LIVE, (Study.State.DRAFT, Study.State.LIVE), "launched")
+        if is_first and offers:
+            ledger.add_postings(study, postings(offers))
+            study.endpoint = endpoint
+            study.save(update_fields=["endpoint"])
+    syncing.sync(study)
+
+
+def postings(offers: Sequence[Offer]) -> list[Posting]:
+    batches: dict[Batch, None] = dict.fromkeys(offer.batch for offer in offers)
+    left = {
+        batch: iter(planning.shown_items(batch).values_list("pk", flat=True)) for batch in batches
+    }
+    return [posting(offer, list(islice(left[offer.batch], offer.size))) for offer in offers]
+
+
+def posting(offer: Offer, items: list[int]) -> Posting:
+    return Posting(
+        batch=offer.batch, items=items, places=offer.places, reward=offer.reward, price=offer.price
+    )

@@ -1,0 +1,135 @@
+"""A study's books. Whatever adds to them runs under `Study.locked`, after `require`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import F, Sum
+
+from evalsite.errors import InputError
+from hits import money
+from hits.models import Bonus, LedgerLine, Posting, Study, Submission
+
+State = Submission.State
+
+
+class BudgetError(InputError):
+    def __init__(self, study: Study, amount: int, left: int) -> None:
+        self.lacking = amount - left
+        super().__init__(
+            f"This would cost {study.show(amount)} with fees, and the budget has "
+            f"{study.show(max(0, left))} left. `evalsite study budget` raises it."
+        )
+
+
+@dataclass(frozen=True)
+class Totals:
+    budget: int
+    spent: int
+    committed: int
+
+    @property
+    def left(self) -> int:
+        return self.budget - self.spent - self.committed
+
+
+def totals(study: Study) -> Totals:
+    study.refresh_from_db(fields=["budget"])
+    sums = study.ledger.aggregate(paid=Sum("spent", default=0), due=Sum("committed", default=0))
+    return Totals(study.budget or 0, sums["paid"], sums["due"])
+
+
+def require(study: Study, amount: int) -> None:
+    if amount > max(0, left := totals(study).left):
+        raise BudgetError(study, amount, left)
+
+
+def set_budget(study: Study, amount: int) -> None:
+    with study.locked():
+        books = totals(study)
+        if amount < books.spent + books.committed:
+            raise InputError(
+                f"{study.show(books.spent + books.committed)} is spent or committed, so the budget "
+                "cannot be less. `study close` frees the places that nobody has taken."
+            )
+        study.budget = amount
+        study.save(update_fields=["budget"])
+
+
+def add_postings(study: Study, postings: Sequence[Posting]) -> None:
+    require(study, sum(posting.price for posting in postings))
+    Posting.objects.bulk_create(postings, batch_size=500)
+    lines = [LedgerLine(study=study, posting=one, committed=one.price) for one in postings]
+    LedgerLine.objects.bulk_create(lines, batch_size=500)
+
+
+def add_places(study: Study, posting: Posting, places: int, price: int) -> None:
+    """`places` and `price` are the new totals."""
+    require(study, price - posting.price)
+    posting.places, posting.price = places, price
+    posting.save(update_fields=["places", "price"])
+    book(posting)
+
+
+def states(posting: Posting) -> Counter[str]:
+    return Counter(posting.submissions.values_list("state", flat=True))
+
+
+def open_places(posting: Posting, states: Counter[str]) -> int:
+    """A HIT's place is used up by any submission. Prolific's comes free when it goes unpaid."""
+    paid_for = states[State.WORKING] + states[State.SUBMITTED] + states[State.APPROVED]
+    used = states.total() if posting.items else paid_for
+    return 0 if posting.ended else max(0, posting.places - used)
+
+
+def book(posting: Posting, charged: int | None = None) -> None:
+    """Brings its line up to date. `charged` is the service's own figure for what was approved."""
+    found = list(posting.submissions.values_list("state", "decision"))
+    states = Counter(state for state, _ in found)
+    overridden = found.count((State.REJECTED, Submission.Decision.APPROVE))
+    due = open_places(posting, states) + overridden + sum(states[s] for s in Submission.UNDECIDED)
+    spent = posting.cost(states[State.APPROVED]) if charged is None else charged
+    committed = max(0, posting.cost(due + states[State.APPROVED]) - spent) if due else 0
+    LedgerLine.objects.filter(posting=posting).update(spent=spent, committed=committed)
+
+
+def add_bonus(study: Study, bonus: Bonus, fee: int) -> None:
+    require(study, bonus.amount + fee)
+    bonus.save()
+    study.ledger.create(bonus=bonus, committed=bonus.amount + fee)
+
+
+def end_bonus(study: Study, bonus: Bonus, paid: bool) -> None:
+    """Only the first call counts."""
+    with study.locked():
+        unsettled = (Bonus.State.PLANNED, Bonus.State.ATTEMPTED)
+        bonus.state = Bonus.State.PAID if paid else Bonus.State.CANCELLED
+        if Bonus.objects.filter(pk=bonus.pk, state__in=unsettled).update(state=bonus.state):
+            study.ledger.filter(bonus=bonus).update(spent=F("committed") * int(paid), committed=0)
+
+
+def rows(study: Study) -> list[tuple[object, ...]]:
+    """Under `COLUMNS`."""
+    lines = study.ledger.select_related("posting__batch", "bonus__submission__rater")
+    return [
+        (
+            line.created_at.isoformat(timespec="seconds"),
+            study.spec.crowd.channel,
+            *cause(line),
+            money.units(line.spent),
+            money.units(line.committed),
+            study.spec.crowd.currency,
+        )
+        for line in lines.order_by("pk")
+    ]
+
+
+COLUMNS = ["time", "channel", "what", "for", "id", "spent", "committed", "currency"]
+
+
+def cause(line: LedgerLine) -> tuple[str, str, str]:
+    if posting := line.posting:
+        return f"{posting.places} places", posting.batch.name, posting.remote_id
+    assert line.bonus
+    bonus = line.bonus
+    return f"{bonus.kind} ({bonus.state})", bonus.submission.rater.pseudonym, str(bonus.pk)

@@ -1,0 +1,62 @@
+"""Keeps a study and its marketplace in step, by command and on the schedule."""
+
+import logging
+from contextlib import AbstractContextManager
+
+from django.db.models import Q
+
+from evalsite import database
+from evalsite.errors import InputError
+from hits.channels import channel_of
+from hits.channels.base import Channel
+from hits.models import Study
+
+LISTED_PROBLEMS = 5
+
+logger = logging.getLogger(__name__)
+
+
+def connected(study: Study) -> Channel:
+    """The study's channel, unless the environment now points elsewhere than at its launch."""
+    channel = channel_of(study)
+    if study.endpoint and channel.endpoint() != study.endpoint:
+        raise InputError(
+            f"{study.name} was launched at {study.endpoint}, and the environment now names "
+            f"{channel.endpoint()}. Set it back."
+        )
+    return channel
+
+
+def alone(study: Study, wait: bool = True) -> AbstractContextManager[bool]:
+    return database.exclusive("sync", study.pk, wait)
+
+
+def sync(study: Study, wait: bool = True) -> None:
+    """Raises if anything could not be done. The rest is done, and the next sync tries again."""
+    with alone(study, wait) as is_ours:
+        study.refresh_from_db()
+        if not is_ours or not study.endpoint:
+            return
+        channel = channel_of(study)
+        try:
+            connected(study)
+            channel.sync()
+        except InputError as error:
+            channel.problems.insert(0, str(error))
+        study.problems = list(dict.fromkeys(channel.problems))[:LISTED_PROBLEMS]
+        study.lacking = channel.lacking
+        study.save(update_fields=["problems", "lacking"])
+    if study.problems:
+        again = f"Nothing is lost or doubled by trying again: evalsite study sync {study.name}"
+        raise InputError("\n".join([*study.problems, again]))
+
+
+def sync_unsettled() -> None:
+    unsettled = Q(state=Study.State.LIVE) | Q(ledger__committed__gt=0)
+    for study in Study.ready().exclude(endpoint="").filter(unsettled).distinct():
+        try:
+            sync(study, wait=False)
+        except InputError:
+            pass  # stored with the study, where `study status` and its page show it
+        except Exception:
+            logger.exception("Syncing study %s failed.", study.pk)

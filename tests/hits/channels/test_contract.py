@@ -1,0 +1,103 @@
+"""What holds on every channel."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from django.test import Client
+
+from hits import exclusion, launching, ledger, lifecycle, recording, syncing
+from hits.channels import channel_of
+from hits.models import Rating, Study
+from hits.reports.results import study_report
+from tests.factories import assert_exactly_n, filled_in, paid_study
+
+
+class Links:
+    channel = "link"
+
+    def work(self, name, most=None):
+        [(_, link)] = channel_of(Study.objects.get()).links()
+        path, done = Client().post(f"{urlsplit(link).path}?rater={name}").get("Location"), []
+        while path and len(done) != most and b"<form" in (page := Client().get(path)).content:
+            done.append(Client().post(path, filled_in(page)))
+        return done
+
+
+@pytest.fixture(params=["link", "mturk", "prolific"])
+def crowd(request, transactional_db):
+    return Links() if request.param == "link" else request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def study(crowd):
+    return paid_study(crowd, items=25)
+
+
+def work(crowd, study, names):
+    for name in names:
+        crowd.work(name)
+        syncing.sync(study)
+
+
+def test_nobody_can_work_before_the_launch(crowd, study):
+    syncing.sync(study)
+    assert crowd.work("a") == []
+
+
+def test_every_item_gets_n_ratings_all_through_one_door(crowd, study, monkeypatch):
+    entered, record_page = [], recording.record_page
+
+    def watched(batch, page, answers):
+        entered.extend(answers)
+        record_page(batch, page, answers)
+
+    monkeypatch.setattr(recording, "record_page", watched)
+    launching.launch(study)
+    launching.launch(study)
+    work(crowd, study, "aabcde")
+    assert_exactly_n(study.batches.get())
+    assert len(entered) == Rating.objects.count() == 75
+    report = study_report(study)
+    assert (report.finished, report.simulated) == (True, False)
+    assert report.raters_verified == (crowd.channel != "link")
+
+
+def test_pause_resume_and_close(crowd, study):
+    launching.launch(study)
+    for change, name, is_open in (
+        (lifecycle.pause, "a", False),
+        (lifecycle.resume, "b", True),
+        (lifecycle.pause, "c", False),
+        (lifecycle.resume, "d", True),
+        (lifecycle.close, "e", False),
+    ):
+        change(study)
+        syncing.sync(study)
+        assert bool(crowd.work(name)) == is_open
+    syncing.sync(study)
+    assert Rating.objects.count() == 50
+    assert ledger.totals(study).committed == 0
+
+
+def test_an_excluded_raters_work_is_replaced_and_still_paid(crowd, study):
+    launching.launch(study)
+    work(crowd, study, "abc")
+    spent, first = ledger.totals(study).spent, study.raters.earliest("pk")
+    exclusion.exclude(first, "Answered at random.")
+    syncing.sync(study)
+    assert ledger.totals(study).spent == spent
+    work(crowd, study, "abde")
+    exclusion.reinstate(first)
+    assert_exactly_n(study.batches.get())
+    assert list(first.ratings.values_list("place", flat=True)) == [None] * 25
+    assert Rating.objects.count() == 100
+
+
+def test_a_withdrawn_item_is_shown_to_nobody_else(crowd, study):
+    launching.launch(study)
+    work(crowd, study, "a")
+    item = lifecycle.withdraw(study, 3)
+    syncing.sync(study)
+    work(crowd, study, "bcde")
+    assert item.ratings.count() == 1
+    assert set(study.batches.get().items.exclude(pk=item.pk).values_list("rated")) == {(3,)}
