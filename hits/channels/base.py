@@ -86,8 +86,10 @@ class Channel:
         raise InputError(f"The {self.study.spec.crowd.channel} channel leaves nothing to clean up.")
 
     def remember(self, **values: Any) -> None:
-        self.study.remote |= values
-        self.study.save(update_fields=["remote"])
+        with self.study.locked():
+            self.study.refresh_from_db(fields=["remote"])
+            self.study.remote |= values
+            self.study.save(update_fields=["remote"])
 
     def is_live(self) -> bool:
         self.study.refresh_from_db(fields=["state"])

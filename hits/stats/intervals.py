@@ -1,13 +1,124 @@
-"""Confidence intervals for a precision."""
+"""95 % intervals for a precision, and tests between two."""
 
-from math import sqrt
-from statistics import NormalDist
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import hypot, sqrt
 
-Z = NormalDist().inv_cdf(0.975)
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from hits.stats import raters
+from hits.stats.raters import Panel, Variance
+from hits.stats.votes import Counts
+
+Interval = tuple[float, float]
+
+LEVEL = 0.05
+Z = float(special.ndtri(1 - LEVEL / 2))
+FAILED = -1
 
 
-def wilson(positive: int, total: int) -> tuple[float, float]:
-    """The 95 % score interval (Wilson 1927). `total` must be above 0."""
-    centre = (positive + Z**2 / 2) / (total + Z**2)
-    reach = Z * sqrt(positive * (total - positive) / total + Z**2 / 4) / (total + Z**2)
+@dataclass(frozen=True)
+class Sample:
+    """One system's complete candidates. There is at least one."""
+
+    items: Counts
+    """`FAILED` for a candidate that has none."""
+    wins: NDArray[np.bool_]
+    inputs: Counts
+    """Candidates with the same one are not independent."""
+    panel: Panel | None
+
+    @property
+    def precision(self) -> float:
+        return float(self.wins.mean())
+
+    @cached_property
+    def rated(self) -> Counts:
+        return np.sort(self.items[self.items != FAILED])
+
+    @cached_property
+    def leniency(self) -> raters.Leniency | None:
+        return raters.leniency(self.panel, self.rated) if self.panel and len(self.rated) else None
+
+
+def wilson(positive: int, total: int, z: float = Z) -> Interval:
+    """The score interval (Wilson 1927). `total` must be above 0."""
+    centre = (positive + z**2 / 2) / (total + z**2)
+    reach = z * sqrt(positive * (total - positive) / total + z**2 / 4) / (total + z**2)
     return 0.0 if positive == 0 else centre - reach, 1.0 if positive == total else centre + reach
+
+
+def critical(variance: Variance) -> float:
+    return float(special.stdtrit(variance.freedom, 1 - LEVEL / 2))
+
+
+def with_raters(sample: Sample) -> Interval:
+    """Wilson's interval for the items and a probit one for the raters, joined as by Zou (2008)."""
+    positive, total, share = int(sample.wins.sum()), len(sample.wins), sample.precision
+    if not sample.leniency or positive in (0, total):
+        return wilson(positive, total)
+    rated = len(sample.rated) / total
+    crowd = sample.leniency.variance
+    reach = critical(crowd.times(rated**2) + Variance(share * (1 - share) / total, 0))
+    low, high = wilson(positive, total, reach)
+    centre = special.ndtri(min(share / rated, 1 - 0.5 / total))
+    step = reach * sqrt(crowd.value) * sqrt(2 * np.pi) * np.exp(centre**2 / 2)
+    below, above = np.diff(special.ndtr([centre - step, centre, centre + step])) * rated
+    return max(0.0, share - hypot(share - low, below)), min(1.0, share + hypot(high - share, above))
+
+
+@dataclass(frozen=True)
+class Difference:
+    value: float
+    ci: Interval
+    p: float
+    paired: bool
+
+
+def difference(first: Sample, second: Sample) -> Difference:
+    """A t-test whose variance is clustered by input, and has a term for the raters."""
+    sizes = len(first.wins), len(second.wins)
+    inputs, cluster = np.unique(np.r_[first.inputs, second.inputs], return_inverse=True)
+    residuals = (
+        (first.wins - first.precision) / sizes[0],
+        (second.precision - second.wins) / sizes[1],
+    )
+    sums = np.bincount(cluster, np.concatenate(residuals))
+    # One made-up disagreement each way (Bonett and Price 2012) keeps small samples honest.
+    of_items = float(sums @ sums) + sizes[0] ** -2 + sizes[1] ** -2
+    variance = Variance(of_items, 2 * of_items**2 / max(1, len(inputs) - 1)) + of_raters(
+        first, second
+    )
+    value, error = first.precision - second.precision, sqrt(variance.value)
+    reach = critical(variance) * error
+    p = 2 * float(special.stdtr(variance.freedom, -abs(value) / error))
+    is_paired = bool(np.isin(cluster[: sizes[0]], cluster[sizes[0] :]).any())
+    return Difference(value, (max(-1.0, value - reach), min(1.0, value + reach)), p, is_paired)
+
+
+def of_raters(first: Sample, second: Sample) -> Variance:
+    """An item that both systems have gets one verdict, whoever rates it."""
+    if not first.panel:
+        return raters.NONE
+    shared = np.intersect1d(first.rated, second.rated)
+    found = []
+    for sample in (first, second):
+        own = sample.rated[~np.isin(sample.rated, shared)]
+        if len(own):
+            leniency = raters.leniency(first.panel, own) if len(shared) else sample.leniency
+            assert leniency
+            found.append((leniency, len(own) / len(sample.wins)))
+    if len(found) < 2:
+        return sum((one.variance.times(scale**2) for one, scale in found), raters.NONE)
+    return raters.of_difference(found[0][0], found[1][0], (found[0][1], found[1][1]))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm (1979)."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return [min(1.0, float(value)) for value in adjusted]

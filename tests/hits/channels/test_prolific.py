@@ -139,6 +139,7 @@ def test_a_submission_without_work_waits_and_is_refused_by_the_rules(prolific, e
         prolific.work(name)
         syncing.sync(study)
     assert status.money_status(study).waiting == []
+    evalsite("study", "close", "study")
     assert_exactly_n(study.batches.get())
     assert_books_agree(study, prolific)
 

@@ -1,0 +1,171 @@
+"""`evalsite generate` beside transformers' `generate` and CTranslate2, in one run.
+
+python -m benchmarks.generation MODEL --subjects FILE, or --arguments FILE for premises
+"""
+
+import math
+import os
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import django
+import torch
+import typer
+
+from benchmarks import reference
+from evalsite import cli
+from generation.neural import beams
+from generation.neural.decoding import Writer
+from generation.neural.settings import Decoding, Scoring
+
+if TYPE_CHECKING:
+    from generation.requests import Request
+
+Prompts = list[list[int]]
+
+
+def rate(title: str, prompts: int, work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    found = prompts / (time.perf_counter() - started)
+    print(f"{title}: {found:.2f} prompts a second", flush=True)
+    return found
+
+
+def batches(prompts: Prompts, size: int, alike: bool) -> list[list[int]]:
+    """Indexes, by length. With `alike`, no batch mixes lengths."""
+    groups = defaultdict(list)
+    for index in sorted(range(len(prompts)), key=lambda index: len(prompts[index])):
+        groups[len(prompts[index]) * alike].append(index)
+    return [group[at : at + size] for group in groups.values() for at in range(0, len(group), size)]
+
+
+def with_generate(
+    writer: Writer, prompts: Prompts, decoding: Decoding, size: int, into: dict[int, Any]
+) -> None:
+    alike = decoding.counts_prompt and not writer.model.encoder_decoder
+    for batch in batches(prompts, size, alike):
+        found = reference.generate(writer.model, [prompts[index] for index in batch], decoding)
+        into.update(zip(batch, found, strict=True))
+
+
+def with_ctranslate2(source: str, writer: Writer, prompts: Prompts, decoding: Decoding) -> float:
+    import ctranslate2
+
+    model = writer.model
+    words = model.tokenizer.convert_ids_to_tokens
+    options = {
+        "beam_size": decoding.beams,
+        "num_hypotheses": decoding.beams,
+        "length_penalty": decoding.length_penalty,
+        "no_repeat_ngram_size": decoding.no_repeat,
+        "return_scores": True,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        ctranslate2.converters.TransformersConverter(source).convert(folder, force=True)
+        family = ctranslate2.Translator if model.encoder_decoder else ctranslate2.Generator
+        engine = family(folder, compute_type="float32", intra_threads=torch.get_num_threads())
+
+    def run(size: int) -> None:
+        for batch in batches(prompts, size, alike=not model.encoder_decoder):
+            given = [words(prompts[index]) for index in batch]
+            room = beams.room(model, prompts[batch[0]], decoding)
+            if model.encoder_decoder:
+                forced = [words(model.opening[1:])] * len(given) if model.opening[1:] else None
+                engine.translate_batch(given, forced, max_decoding_length=room + 1, **options)
+            else:
+                engine.generate_batch(
+                    given, max_length=room, include_prompt_in_result=False, **options
+                )
+
+    return max(
+        rate(f"CTranslate2, batches of {size}", len(prompts), partial(run, size))
+        for size in (16, 64)
+    )
+
+
+def same_lists(
+    name: str, request: "Request", writer: Writer, given: list[Any], found: dict[int, Any]
+) -> int:
+    from generation import generating, inputs, kinds
+    from generation.models import System
+
+    kind, stored = kinds.KINDS[request.kind], defaultdict(dict[str, Any])
+    rows = System.named(name).candidates.values_list(
+        "dataset", "subject", "predicate", "object", "score"
+    )
+    for *fields, text, score in rows:
+        stored[tuple(fields)][text] = score
+    same = 0
+    for index, values in enumerate(given):
+        texts = [writer.as_text(output, set(writer.model.ends)) for output in found[index]]
+        theirs, ours = generating.outputs(kind, values, texts), stored[inputs.fields(kind, values)]
+        same += theirs.keys() == ours.keys() and all(
+            math.isclose(ours[text] or 0, theirs[text] or 0, abs_tol=1e-3) for text in ours
+        )
+    return same
+
+
+def main(
+    model: Path,
+    subjects: Path | None = None,
+    arguments: Path | None = None,
+    scoring: Scoring = "sum",
+    others: bool = True,
+) -> None:
+    """MODEL is a folder. Loading it is not timed, and storing the candidates is."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.update(EVALSITE_HOME=home, DJANGO_SETTINGS_MODULE="evalsite.settings")
+        django.setup()
+        from evalsite import database
+        from evalsite.tables.reading import read_list
+        from generation import checkpoints, inputs, kinds
+        from generation.requests import Request
+
+        database.migrate()
+        source = str(model.resolve())
+        if arguments:
+            request, option = Request("premise", source), ["--arguments", str(arguments)]
+            given = inputs.distinct(kinds.PREMISE, inputs.read_arguments(arguments))
+        else:
+            assert subjects, "Give --subjects or --arguments."
+            request = Request("assertion", source, scoring=scoring)
+            option = ["--subjects", str(subjects), "--scoring", scoring]
+            given = inputs.assertion_inputs(read_list(subjects, "subject"), inputs.spelled([]))
+        writer = checkpoints.writer(source, "float32")
+        decoding = request.decoding(writer.model)
+        prompts = writer.encode(request.prompts_for(given, writer.model), chat=False)
+        with_generate(writer, prompts[:1], decoding, 1, {})  # reads the weights from the disk
+
+        def command() -> None:
+            with suppress(SystemExit):
+                cli.invoke("generate", ["timed", "--model", source, *option])
+
+        ours = rate("evalsite generate", len(prompts), command)
+        if not others:
+            return
+        found: dict[int, Any] = {}
+        best = max(
+            rate(
+                f"generate, batches of {size}",
+                len(prompts),
+                partial(with_generate, writer, prompts, decoding, size, found),
+            )
+            for size in (4, 8, 16, 32)
+        )
+        same = same_lists("timed", request, writer, given, found)
+        print(f"{ours / best:.2f} times generate; {same} of {len(given)} lists are the same")
+        if subjects:
+            theirs = with_ctranslate2(source, writer, prompts, decoding)
+            print(f"{ours / theirs:.2f} times CTranslate2")
+
+
+if __name__ == "__main__":
+    typer.run(main)
