@@ -20,7 +20,7 @@ import typer
 
 from benchmarks import reference
 from evalsite import cli
-from generation.neural import beams
+from generation.neural import beams, loading
 from generation.neural.decoding import Writer
 from generation.neural.settings import Decoding, Scoring
 
@@ -86,7 +86,7 @@ def with_ctranslate2(source: str, writer: Writer, prompts: Prompts, decoding: De
 
     return max(
         rate(f"CTranslate2, batches of {size}", len(prompts), partial(run, size))
-        for size in (16, 64)
+        for size in (16, 64, 128)
     )
 
 
@@ -142,7 +142,9 @@ def main(
         writer = checkpoints.writer(source, "float32")
         decoding = request.decoding(writer.model)
         prompts = writer.encode(request.prompts_for(given, writer.model), chat=False)
-        with_generate(writer, prompts[:1], decoding, 1, {})  # reads the weights from the disk
+        stock = Writer(loading.load(source), writer.rows)
+        for warming in (writer, stock):  # reads the weights from the disk
+            with_generate(warming, prompts[:1], decoding, 1, {})
 
         def command() -> None:
             with suppress(SystemExit):
@@ -152,16 +154,19 @@ def main(
         if not others:
             return
         found: dict[int, Any] = {}
-        best = max(
-            rate(
+        rates = {
+            size: rate(
                 f"generate, batches of {size}",
                 len(prompts),
-                partial(with_generate, writer, prompts, decoding, size, found),
+                partial(with_generate, stock, prompts, decoding, size, found),
             )
             for size in (4, 8, 16, 32)
-        )
+        }
+        size = max(rates, key=rates.__getitem__)
+        helped = partial(with_generate, writer, prompts, decoding, size, {})
+        rate("generate with our CPU kernels", len(prompts), helped)
         same = same_lists("timed", request, writer, given, found)
-        print(f"{ours / best:.2f} times generate; {same} of {len(given)} lists are the same")
+        print(f"{ours / rates[size]:.2f} times generate; {same} of {len(given)} lists are the same")
         if subjects:
             theirs = with_ctranslate2(source, writer, prompts, decoding)
             print(f"{ours / theirs:.2f} times CTranslate2")

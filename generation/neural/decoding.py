@@ -7,7 +7,7 @@ from functools import lru_cache
 import torch
 
 from evalsite.errors import InputError
-from generation.neural import beams, loading
+from generation.neural import beams, kernels, loading
 from generation.neural.settings import Decoding
 
 ROWS_AT_ONCE = {"cpu": 640, "cuda": 2560}
@@ -85,5 +85,5 @@ class Writer:
 def writer(source: str, dtype: str = "float32", identity: str = "") -> Writer:
     """Loaded once per process, until `identity` tells of other weights under the same name."""
     model = loading.load(source, dtype)
-    model.network.eval()
+    kernels.speed_up(model.network.eval())
     return Writer(model, ROWS_AT_ONCE[model.network.device.type])
