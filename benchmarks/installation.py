@@ -36,13 +36,16 @@ class Installation:
     home: Path
     variables: dict[str, str] = field(default_factory=dict)
 
+    def environment(self) -> dict[str, str]:
+        own = ("EVALSITE_URL", "EVALSITE_MODELS", "DATABASE_URL", "CELERY_BROKER_URL")
+        inherited = {name: value for name, value in os.environ.items() if name not in own}
+        return inherited | {"EVALSITE_HOME": str(self.home)} | self.variables
+
     def start(self, *arguments: object, **options: Any) -> subprocess.Popen[str]:
         options = {"stdout": subprocess.PIPE, "stdin": subprocess.DEVNULL, **options}
-        own = ("EVALSITE_URL", "EVALSITE_MODELS", "DATABASE_URL", "CELERY_BROKER_URL")
-        environment = {name: value for name, value in os.environ.items() if name not in own}
         return subprocess.Popen(
             [sys.executable, "-m", "evalsite", *map(str, arguments)],
-            env=environment | {"EVALSITE_HOME": str(self.home)} | self.variables,
+            env=self.environment(),
             text=True,
             start_new_session=True,
             **options,

@@ -21,6 +21,10 @@ COMMANDS = {
     "sandbox": ("hits.commands.sandbox:sandbox", "Run a stand-in for MTurk, with play money"),
     "report": ("hits.commands.results:report", "Print a study's tables"),
     "export": ("hits.commands.results:export", "Write a study's ratings as CSV"),
+    "plot": ("hits.commands.results:plot", "Write a study's plots"),
+    "methods": ("hits.commands.results:methods", "Print a study's methods paragraph"),
+    "archive": ("hits.commands.results:archive", "Write a study as one file to publish"),
+    "analyze": ("hits.commands.results:analyze", "Print the tables for ratings from elsewhere"),
     "serve": ("evalsite.commands.serve:serve", "Run the site, its workers and the scheduler"),
     "login": ("evalsite.commands.serve:login", "Print a one-time login link"),
     "worker": ("evalsite.commands.work:worker", "Run a Celery worker alone"),
@@ -67,7 +71,7 @@ def run(name: str, arguments: list[str]) -> None:
             raise InputError(f"There is no command '{name}'. {suggestion(name, COMMANDS)}")
         management.execute_from_command_line(["evalsite", name, *arguments])
         return
-    if "--help" not in arguments:
+    if "--help" not in arguments and name not in ("analyze", "sandbox"):
         database.migrate()
     resolve_name(COMMANDS[name][0])
     gc.freeze()  # or each collection during a bulk read walks through all of Django

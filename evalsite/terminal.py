@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from evalsite.errors import InputError
 from evalsite.progress import Progress, pace
@@ -31,6 +32,14 @@ def confirm(question: str, answered: bool) -> None:
         print(f"{harmless(question)} [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise InputError("Nothing was spent. Answer y, or pass --yes.")
+
+
+def save(path: Path, content: str | bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it ({error.strerror}).") from error
 
 
 def write_file(chunks: Iterable[str]) -> None:

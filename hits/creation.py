@@ -5,11 +5,12 @@ import json
 from evalsite import database, staging
 from hits import planning
 from hits.channels import channel_of
+from hits.channels.base import Worded
 from hits.drafting import BatchDraft, Draft
 from hits.models import Item, Pick, Study
 
-ITEM_COLUMNS = ["batch_id", "number", "turn", "text", "parts", "wanted"]
-PICK_COLUMNS = ["batch_id", "system_id", "candidate_id", "item_id", "group", "rank"]
+ITEM_COLUMNS = ["batch_id", "number", "turn", "text", "parts", "wanted", "expected"]
+PICK_COLUMNS = ["batch_id", "system_id", "candidate_id", "item_id", "group", "rank", "input"]
 
 
 def create_study(draft: Draft) -> Study:
@@ -22,7 +23,7 @@ def create_study(draft: Draft) -> Study:
         first_number = 1
         for drafted in draft.batches:
             store_batch(drafted, first_number)
-            first_number += len(drafted.items)
+            first_number += len(drafted.items) + len(drafted.checks)
         database.refresh_statistics(Item, Pick)
     return draft.study
 
@@ -31,15 +32,24 @@ def store_batch(drafted: BatchDraft, first_number: int) -> None:
     batch, study = drafted.batch, drafted.batch.study
     batch.next_turn = first_number + batch.size
     batch.save()
-    wanted = study.spec.crowd.raters
+    kinds = [(batch.first_ratings, "")] * batch.size + [(0, c.expected) for c in drafted.checks]
+    worded: list[Worded] = [*drafted.items, *drafted.checks]
     items = (
-        (batch.pk, number, number, item.text, item.parts and json.dumps(item.parts), wanted)
-        for number, item in enumerate(drafted.items, first_number)
+        (batch.pk, number, number, item.text, item.parts and json.dumps(item.parts), *kind)
+        for number, (item, kind) in enumerate(zip(worded, kinds, strict=True), first_number)
     )
     staging.write(study, Item, ITEM_COLUMNS, items)
-    item_ids = list(batch.items.order_by("number").values_list("pk", flat=True))
+    item_ids = list(batch.items.order_by("number").values_list("pk", flat=True)[: batch.size])
     picks = (
-        (batch.pk, pick.pool.system.pk, pick.member.id, item_id, pick.pool.group, pick.rank)
+        (
+            batch.pk,
+            pick.pool.system.pk,
+            pick.member.id,
+            item_id,
+            pick.pool.group,
+            pick.rank,
+            pick.member.cluster,
+        )
         for item_id, alike in [
             *zip(item_ids, (item.picks for item in drafted.items), strict=True),
             (None, drafted.failed),

@@ -7,6 +7,7 @@ place. An item whose place comes free again moves to the end, where every rater 
 import json
 import random
 import time
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,6 +16,7 @@ from django.db.models import F, QuerySet
 
 from evalsite.database import query
 from hits.models import OPEN_ITEMS, Assignment, Batch, Item, Rater, Study, Submission
+from hits.stats.majority import is_settled
 
 PAGE_COLUMNS = "id, rater_id, number, state, last_turn, answered_before, CAST(items AS text)"
 
@@ -64,18 +66,19 @@ def deal(
         is_simulated = rater.origin == Rater.Origin.SIMULATED
         if study.state != Study.State.LIVE or study.simulated != is_simulated or rater.excluded:
             return None
-        if batch.most_per_rater < batch.size:
-            most = min(most or batch.size, batch.most_per_rater)
+        if batch.most_per_rater < batch.length:
+            most = min(most or batch.length, batch.most_per_rater)
         size = batch.per_page if most is None else min(batch.per_page, most - last.answered)
         if size < 1:
             return None
-        turns = free_items(batch, last, size)
+        check = unseen_check(batch, rater) if batch.checks and size > 1 else []
+        turns = free_items(batch, last, size - len(check))
         if not turns and release(batch, overdue(batch)):
-            turns = free_items(batch, last, size)
+            turns = free_items(batch, last, size - len(check))
         if not turns:
             return None
-        items = random.sample(list(turns), len(turns))
-        query("UPDATE hits_item SET held = held + 1 WHERE id IN %s", items)
+        query("UPDATE hits_item SET held = held + 1 WHERE id IN %s", list(turns))
+        items = random.sample([*turns, *check], len(turns) + len(check))
         return add_page(batch, replace(last, last_turn=max(turns.values())), items, session)
 
 
@@ -90,6 +93,13 @@ def free_items(batch: Batch, last: Page, size: int) -> dict[int, int]:
         AND (SELECT 1 FROM hits_rating WHERE item_id = item.id AND rater_id = %s) IS NULL
         ORDER BY turn LIMIT %s"""
     return dict(query(sql, batch.pk, last.last_turn, last.rater_id, size))
+
+
+def unseen_check(batch: Batch, rater: Rater) -> list[int]:
+    sql = """SELECT id FROM hits_item AS item WHERE batch_id = %s AND wanted = 0 AND NOT withdrawn
+        AND (SELECT 1 FROM hits_rating WHERE item_id = item.id AND rater_id = %s) IS NULL"""
+    unseen = [pk for (pk,) in query(sql, batch.pk, rater.pk)]
+    return random.sample(unseen, min(1, len(unseen)))
 
 
 def add_page(
@@ -117,7 +127,7 @@ def release(batch: Batch, pages: QuerySet[Assignment]) -> int:
     """Returns open pages' items to the pool, and counts the pages. Needs the study's lock."""
     released = list(pages)
     for page in released:
-        Item.objects.filter(pk__in=page.items).update(held=F("held") - 1)
+        Item.objects.filter(pk__in=page.items, wanted__gt=0).update(held=F("held") - 1)
         Assignment.objects.filter(pk=page.pk).update(state=Assignment.State.LAPSED)
     requeue(batch, {item for page in released for item in page.items})
     return len(released)
@@ -144,3 +154,24 @@ def release_abandoned() -> None:
 def has_free_places(batch: Batch) -> bool:
     # In order of turn, so that the index of open items is used and finished ones are not read.
     return bool(batch.items.filter(OPEN_ITEMS).order_by("turn").values("pk")[:1])
+
+
+def ask_again(batch: Batch, item_ids: Collection[int]) -> None:
+    """Under early stopping, sets how many ratings these items want now. Needs the study's lock."""
+    sql = """SELECT item.id, wanted, answer FROM hits_item AS item
+        LEFT JOIN hits_rating ON item_id = item.id AND place IS NOT NULL
+        WHERE item.id IN %s AND wanted > 0"""
+    answers, changed = defaultdict(list), defaultdict(list)
+    for item, wanted, answer in query(sql, list(item_ids)):
+        answers[item, wanted] += [answer] * (answer is not None)
+    sides = [set(batch.question.values_on(side)) for side in ("positive", "negative")]
+    raters, reopened = batch.study.spec.crowd.raters, []
+    for (item, wanted), given in answers.items():
+        positive, negative = (sum(answer in side for answer in given) for side in sides)
+        is_open = not is_settled(positive, negative, len(given), raters)
+        if (now := max(batch.first_ratings, len(given) + is_open)) != wanted:
+            changed[now].append(item)
+            reopened += [item] * (now > wanted)
+    for wanted, ids in changed.items():
+        query("UPDATE hits_item SET wanted = %s WHERE id IN %s", wanted, ids)
+    requeue(batch, reopened)

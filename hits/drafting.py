@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from evalsite.errors import InputError, suggestion
@@ -13,6 +13,7 @@ from generation.models import System
 from generation.wording import Wording, load_wording
 from hits import money, sampling
 from hits.items import ItemDraft, word_and_mix
+from hits.known import Known, read_known
 from hits.models import Batch, Study
 from hits.pools import Pool, pools_of
 from hits.questions import load_question
@@ -27,6 +28,7 @@ class BatchDraft:
     batch: Batch
     items: list[ItemDraft]
     failed: list[sampling.Drawn]
+    checks: Sequence[Known] = ()
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,13 @@ def draft(spec: StudySpec, folder: Path) -> Draft:
     batches = []
     for index, (name, question) in enumerate(zip(names, questions, strict=True)):
         batch = Batch(study=study, name=name, index=index, asked=question.model_dump())
-        batches.append(
-            draft_batch(batch, filtered_pools(spec, batch.spec, systems, folder), wording)
+        quiz, checks = (
+            read_known(folder / file, kinds.KINDS[study.kind], wording, question) if file else []
+            for file in (batch.spec.quiz, batch.spec.checks)
         )
+        batch.quiz, batch.checks = list(map(asdict, quiz)), len(checks)
+        drafted = draft_batch(batch, filtered_pools(spec, batch.spec, systems, folder), wording)
+        batches.append(replace(drafted, checks=checks))
     return Draft(study, batches)
 
 

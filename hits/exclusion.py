@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from django.db.models.functions import Greatest
+
 from evalsite import database
 from evalsite.errors import InputError
 from hits import dealing
@@ -36,7 +38,9 @@ def change(rater: Rater, reason: str) -> None:
             if reason:
                 pages = rater.assignments.filter(batch=batch, state=Assignment.State.OPEN)
                 dealing.release(batch, pages)
-            rated = rater.ratings.filter(assignment__batch=batch).values_list("item", flat=True)
+            rated = rater.ratings.filter(item__batch=batch, item__expected="").values_list(
+                "item", flat=True
+            )
             for items in database.chunks(list(rated), 500):
                 recount(batch, items)
 
@@ -58,5 +62,7 @@ def recount(batch: Batch, item_ids: Collection[int]) -> None:
     for place, ids in by_place.items():
         Rating.objects.filter(pk__in=ids).update(place=place)
     for count, ids in by_count.items():
-        Item.objects.filter(pk__in=ids).update(rated=count)
+        Item.objects.filter(pk__in=ids).update(rated=count, wanted=Greatest("wanted", count))
+    if batch.study.spec.crowd.stop_when_decided:
+        dealing.ask_again(batch, item_ids)
     dealing.requeue(batch, item_ids)

@@ -3,18 +3,22 @@
 from collections.abc import Iterator
 from functools import cache
 
-from django.db.models import QuerySet
-
 from evalsite.database import CHUNK_ROWS
 from evalsite.tables.writing import csv_cell, csv_text
 from generation.models import System
 from hits.models import Batch, Pick, Rating, Study
 
-HEADER = ["batch", "item", "rater", "text", "answer", "systems", "page_seconds", "origin"]
-
-
-def counted_ratings(batch: Batch) -> QuerySet[Rating]:
-    return Rating.objects.filter(item__batch=batch, item__withdrawn=False, place__isnull=False)
+HEADER = [
+    "batch",
+    "item",
+    "rater",
+    "text",
+    "answer",
+    "systems",
+    "page_seconds",
+    "origin",
+    "unconditional",
+]
 
 
 def export_csv(study: Study, real_ids: bool = False) -> Iterator[str]:
@@ -38,9 +42,11 @@ def batch_csv(batch: Batch, real_ids: bool) -> Iterator[str]:
     }
     name, answers = csv_cell(batch.name), {v: csv_cell(v) for v in batch.question.values}
     items = (
-        batch.items.filter(withdrawn=False).order_by("number").values_list("pk", "number", "text")
+        batch.items.filter(withdrawn=False, expected="")
+        .order_by("number")
+        .values_list("pk", "number", "text")
     )
-    last_number = 0
+    last_number, first_ratings = 0, batch.first_ratings
     while stretch := list(items.filter(number__gt=last_number)[:CHUNK_ROWS]):
         last_number = stretch[-1][1]
         ids = min(stretch)[0], max(stretch)[0]
@@ -48,12 +54,13 @@ def batch_csv(batch: Batch, real_ids: bool) -> Iterator[str]:
         shown = {pk: (f"{name},{n}", csv_cell(text), systems[pk]) for pk, n, text in stretch}
         ratings = Rating.objects.filter(item__id__range=ids, place__isnull=False)
         lines = []
-        for item, page, answer in ratings.order_by("item", "place").values_list(
-            "item", "assignment", "answer"
+        for item, page, answer, place in ratings.order_by("item", "place").values_list(
+            "item", "assignment", "answer", "place"
         ):
             if item in shown and page in pages:  # else withdrawn, or sent since the export began
                 (start, text, source), (rater, end) = shown[item], pages[page]
-                lines.append(f"{start},{rater},{text},{answers[answer]},{source},{end}\n")
+                always = "yes" if place <= first_ratings else "no"
+                lines.append(f"{start},{rater},{text},{answers[answer]},{source},{end},{always}\n")
         yield "".join(lines)
 
 

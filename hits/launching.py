@@ -1,5 +1,6 @@
 """Launching: the price, the checks before any money is committed, and the intent to publish."""
 
+import random
 from collections.abc import Sequence
 from itertools import islice
 
@@ -62,6 +63,10 @@ def postings(offers: Sequence[Offer]) -> list[Posting]:
 
 
 def posting(offer: Offer, items: list[int]) -> Posting:
+    if items and offer.batch.checks:
+        check = offer.batch.items.filter(wanted=0, withdrawn=False).order_by("?")[:1]
+        items = [*items, *check.values_list("pk", flat=True)]
+        random.shuffle(items)
     return Posting(
         batch=offer.batch, items=items, places=offer.places, reward=offer.reward, price=offer.price
     )

@@ -27,6 +27,7 @@ class ShownItem:
     answer: str | None
     choices: str
     """Its radio buttons, as HTML."""
+    feedback: str = ""
 
 
 def shown_items(

@@ -1,5 +1,6 @@
 """What a study will take: items, ratings, hours and cost."""
 
+import math
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -11,7 +12,11 @@ from hits.channels import channel_of
 from hits.channels.base import Offer
 from hits.drafting import Draft
 from hits.models import Batch, Item, Study
+from hits.stats import power
+from hits.studyfile import StudySpec
 from hits.summaries import Summary
+
+USUAL_RATERS = 10
 
 
 def ratings(batch: Batch) -> int:
@@ -19,7 +24,7 @@ def ratings(batch: Batch) -> int:
 
 
 def shown_items(batch: Batch) -> QuerySet[Item]:
-    return batch.items.filter(withdrawn=False).order_by("number")
+    return batch.items.filter(withdrawn=False, expected="").order_by("number")
 
 
 def drafted_offers(draft: Draft) -> list[Offer]:
@@ -109,9 +114,44 @@ def batch_text(batch: Batch) -> str:
             f"The wording {batch.study.spec.wording} has no phrase for "
             f"{', '.join(summary.borrowed)}, so it takes {summary.fallback}'s."
         )
+    notes += power_notes(batch, summary)
     examples = [f"  {' '.join(text.split())[:400]}" for text in summary.examples]
     title = f"{batch.name}: {batch.question.prompt}"
     return "\n".join([title, as_text(grid), *notes, "Raters will see, for example:", *examples])
+
+
+def comparisons(batch: Batch, summary: Summary) -> int:
+    groups = len({pool.group for pool in summary.pools})
+    return math.comb(len(batch.study.spec.systems), 2) * (groups + (groups > 1))
+
+
+def power_notes(batch: Batch, summary: Summary) -> list[str]:
+    """For the smallest sample, near a precision of 50 %, where least can be told."""
+    sample, crowd = min(pool.sampled for pool in summary.pools), batch.study.spec.crowd
+    raters = max(USUAL_RATERS, math.ceil(batch.length * crowd.raters / batch.most_per_rater))
+    notes = [
+        f"Expect intervals of up to ±{100 * power.half_width(sample):.1f} points for the items "
+        f"alone, or ±{100 * power.half_width(sample, raters):.1f} with {raters} raters who share "
+        "the work and differ as real ones do."
+    ]
+    if tests := comparisons(batch, summary):
+        least = 100 * power.detectable(sample, tests)
+        notes.append(f"A difference of {least:.1f} points will be detected 4 times in 5.")
+    if crowd.stop_when_decided:
+        notes.append(f"Items that are decided early get only {batch.first_ratings} ratings.")
+    return notes
+
+
+def enlarged(draft: Draft, points: float) -> StudySpec:
+    """The study with each batch's sample set to detect a difference of so many points."""
+    if len(draft.study.spec.systems) < 2:
+        raise InputError("A difference needs two systems, and the study has one.")
+    batches = []
+    for part in draft.batches:
+        tests = comparisons(part.batch, Summary.model_validate(part.batch.sampling))
+        sample = power.sample_for(points / 100, tests)
+        batches.append(part.batch.spec.model_copy(update={"sample": sample}))
+    return draft.study.spec.model_copy(update={"batch": batches})
 
 
 def crowd_notes(study: Study, offers: Sequence[Offer]) -> list[str]:

@@ -29,6 +29,11 @@ class Member(NamedTuple):
         """What pairs it with another system's candidate."""
         return self.topic, self.dataset, self.predicate.casefold()
 
+    @property
+    def cluster(self) -> int:
+        """Its input as one number. A text without an input is like only its own copies."""
+        return stable_hash(*self.input) if self.subject else stable_hash(self.object or self.id)
+
     def lot(self, *salt: Any) -> int:
         """A seeded draw that depends on its content, not on where it stood in a file."""
         return stable_hash(*salt, self.dataset, self.subject, self.predicate, self.object)

@@ -18,6 +18,7 @@ Value = Annotated[
 SPARE_KEYS = "1234567890abcdefghijklmnopqstuvwxyz"
 REPORT_KEY = "r"
 WORDS_A_SECOND = 4
+BUILT_IN = ("typicality", "saliency", "plausibility")
 
 
 class Option(Section):
@@ -65,8 +66,15 @@ class Question(Section):
     def scale(self) -> list[float]:
         """The options that do not abstain, as numbers: their values, or else their positions."""
         values = [option.value for option in self.option if option.side != "abstention"]
-        numeric = all(re.fullmatch(r"-?\d+(\.\d+)?", value) for value in values)
-        return [float(value if numeric else position) for position, value in enumerate(values)]
+        return [float(value if self.is_numeric else place) for place, value in enumerate(values)]
+
+    @property
+    def is_numeric(self) -> bool:
+        values = self.values_on("positive") + self.values_on("negative")
+        return all(re.fullmatch(r"-?\d+(\.\d+)?", value) for value in values)
+
+    def values_on(self, side: str) -> list[str]:
+        return [option.value for option in self.option if option.side == side]
 
     def keyed_options(self) -> list[tuple[Option, str]]:
         """Each option with its key: the first letter of its value where that is free."""

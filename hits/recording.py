@@ -24,8 +24,10 @@ def record_page(batch: Batch, page: dealing.Page, answers: Mapping[int, str]) ->
         sql = "UPDATE hits_item SET rated = rated + 1, held = held - %s WHERE id IN %s"
         query(sql, int(was_open), counted)
         if was_open and (unfilled := set(page.items) - counted):
-            query("UPDATE hits_item SET held = held - 1 WHERE id IN %s", unfilled)
-            dealing.requeue(batch, unfilled)
+            sql = "UPDATE hits_item SET held = held - 1 WHERE id IN %s AND wanted > 0 RETURNING id"
+            dealing.requeue(batch, [item for (item,) in query(sql, unfilled)])
+        if batch.study.spec.crowd.stop_when_decided:
+            dealing.ask_again(batch, counted)
 
 
 def submit(page: dealing.Page, expected: Assignment.State) -> bool:

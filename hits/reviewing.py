@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from evalsite.errors import InputError
 from hits import bonuses, exclusion, ledger, syncing
@@ -21,7 +21,8 @@ def submissions(study: Study) -> QuerySet[Submission]:
 def waiting(study: Study) -> QuerySet[Submission]:
     """For a person."""
     undecided = submissions(study).filter(state__in=[State.SUBMITTED, *Submission.LEFT])
-    return undecided.filter(decision="").exclude(held="")
+    unreturned = Q(state=State.SUBMITTED, decision=Decision.RETURN)
+    return undecided.filter((Q(decision="") & ~Q(held="")) | unreturned)
 
 
 def find(study: Study, number: int) -> Submission:

@@ -28,7 +28,7 @@ class Reported:
 
 
 def batch_status(batch: Batch) -> BatchStatus:
-    items = batch.items.filter(withdrawn=False).aggregate(
+    items = batch.items.filter(withdrawn=False, expected="").aggregate(
         items=Count("*"),
         complete=Count("pk", filter=Q(rated=F("wanted"))),
         ratings=Sum("rated", default=0),

@@ -1,8 +1,9 @@
 """The study file. docs/studies.md describes each key."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import pydantic
+import tomli_w
 from pydantic import Field
 
 from evalsite.tomlfiles import Section
@@ -22,6 +23,7 @@ ONLY_ON = {
         ["auto_approve", "approval_rate", "approved", "blocked"], ("mturk", "prolific")
     ),
     **dict.fromkeys(["session_minutes", "filters"], ("prolific",)),
+    "stop_when_decided": ("link", "prolific"),
     "countries": ("mturk",),
 }
 
@@ -35,6 +37,9 @@ class BatchSpec(Section):
     by: Annotated[Text, pydantic.AfterValidator(str.casefold)] | None = None
     per_page: PerPage | None = None
     seconds_per_item: Seconds | None = None
+    quiz: Text | None = None
+    quiz_pass: float = Field(0.8, gt=0, le=1)
+    checks: Text | None = None
 
 
 class Range(Section):
@@ -60,6 +65,7 @@ class Crowd(Section):
     page_minutes: float | None = Field(None, gt=0, le=10_000)
     completion_code: Text | None = None
     completion_url: Annotated[str, Field(pattern=r"^https?://[^\s/]\S*$")] | None = None
+    stop_when_decided: bool = False
     max_share: float | None = Field(None, gt=0, le=1)
     auto_approve: bool = True
     approval_rate: int | None = Field(None, ge=0, le=100)
@@ -115,4 +121,15 @@ class StudySpec(Section):
     def check_systems(self) -> Self:
         if len(set(self.systems)) < len(self.systems):
             raise ValueError("`systems` names a system twice. Name each once.")
+        for batch in self.batch:
+            if batch.quiz and self.crowd.channel.startswith("mturk"):
+                raise ValueError("`quiz` works only on link and prolific. Use `checks` on MTurk.")
+            if batch.checks and (batch.per_page or self.crowd.per_page) < 2:
+                raise ValueError("a check hides among other items, so `per_page` must be over 1.")
         return self
+
+
+def as_toml(spec: StudySpec, left_out: Any = None) -> str:
+    return tomli_w.dumps(
+        spec.model_dump(exclude_none=True, exclude_defaults=True, exclude=left_out)
+    )

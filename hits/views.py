@@ -49,7 +49,7 @@ def download_ratings(request: HttpRequest, name: str) -> StreamingHttpResponse:
     return download(f"{name}-ratings.csv", export_csv(get_object_or_404(Study.ready(), name=name)))
 
 
-def download(filename: str, chunks: Iterable[str]) -> StreamingHttpResponse:
+def download(filename: str, chunks: Iterable[str | bytes]) -> StreamingHttpResponse:
     kind = "text/csv" if filename.endswith(".csv") else "text/plain"
     response = StreamingHttpResponse(chunks, content_type=f"{kind}; charset=utf-8")
     response["Content-Disposition"] = content_disposition_header(True, filename) or ""

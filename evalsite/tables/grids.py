@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+RAISE, LOWER = "\ud800", "\ud801"  # no text that was read as UTF-8 can hold these
 LATEX_SPECIALS = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{character: "{" + character + "}" for character in "[]*"},  # `\\` would read them as options
@@ -15,7 +16,16 @@ LATEX_SPECIALS = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "–": "--",
+    **dict(zip("—‘’“”…", ["---", "`", "'", "``", "''", r"\ldots{}"], strict=True)),
+    **{"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "æ": r"\ae{}", "ł": r"\l{}", "Ł": r"\L{}"},
+    **{"×": r"$\times$", "±": r"$\pm$", "→": r"$\to$", "≤": r"$\le$", "≥": r"$\ge$"},
+    RAISE: r"\textsuperscript{",
+    LOWER: "}",
 }
+ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
+GREEK = re.compile(
+    r"GREEK (?:SMALL LETTER (?!OMICRON)|CAPITAL LETTER (?=GA|DE|TH|LA|X|P|S|U|OME))(\w+)"
+)
 
 
 @dataclass(frozen=True)
@@ -63,8 +73,26 @@ def as_markdown(grid: Grid) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in [header, rule, *rows])
 
 
+def raised(text: str) -> str:
+    """A superscript. LaTeX only."""
+    return f"{RAISE}{text}{LOWER}" if text else ""
+
+
+def latex_letter(letter: str) -> str:
+    """In what plain pdfLaTeX can set. Where it has no glyph, the code point stands in."""
+    if letter in LATEX_SPECIALS or " " <= letter <= "~":
+        return LATEX_SPECIALS.get(letter, letter)
+    base, *marks = unicodedata.normalize("NFD", letter)
+    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
+        return rf"\{ACCENTS[marks[0]]}{{{base}}}"
+    if greek := GREEK.fullmatch(unicodedata.name(letter, "")):
+        name = greek[1].lower().replace("lamda", "lambda")
+        return f"$\\{name.capitalize() if letter.isupper() else name}$"
+    return f"{{[}}U+{ord(letter):04X}{{]}}"
+
+
 def latex_text(text: str) -> str:
-    return "".join(LATEX_SPECIALS.get(letter, letter) for letter in " ".join(text.split()))
+    return "".join(map(latex_letter, unicodedata.normalize("NFC", " ".join(text.split()))))
 
 
 def as_latex(grid: Grid, caption: str) -> str:

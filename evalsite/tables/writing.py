@@ -1,7 +1,8 @@
-"""CSV whose text stays text in a spreadsheet."""
+"""CSV and XLSX whose text stays text in a spreadsheet."""
 
+import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from evalsite.database import chunks
 
@@ -35,3 +36,21 @@ def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Itera
     """The CSV file, a piece at a time."""
     yield csv_text([header])
     yield from map(csv_text, chunks(rows))
+
+
+def workbook(sheets: Mapping[str, Sequence[Sequence[object]]]) -> bytes:
+    """An XLSX file. Each sheet's first row is its header."""
+    import xlsxwriter  # deferred: rarely needed
+
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for line, row in enumerate(rows):
+                for column, value in enumerate(row):
+                    write = sheet.write_string if isinstance(value, str) else sheet.write
+                    write(line, column, value, None if line else bold)
+            sheet.freeze_panes(1, 0)
+            sheet.autofit()
+    return file.getvalue()

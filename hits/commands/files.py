@@ -4,8 +4,7 @@ from pathlib import Path
 
 import typer
 
-from evalsite.errors import InputError
-from evalsite.terminal import note, say
+from evalsite.terminal import note, save, say
 from hits.commands import progress
 from hits.models import Study
 
@@ -18,19 +17,14 @@ def write_files(name: str, folder: Path) -> None:
     from hits.channels.mturk import files  # deferred, like every channel
 
     study = Study.named(name)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        uploads = files.uploads(study)
-        for upload in uploads:
-            stem = folder / f"batch-{upload.batch.index + 1}"
-            stem.with_suffix(".html").write_text(upload.template, "ascii")
-            stem.with_suffix(".csv").write_text(upload.input, "ascii")
-            say(
-                f"{upload.batch.name}: {stem}.html and {stem}.csv, {upload.pages:,} pages. "
-                f"Set {upload.places} assignments a page, at {study.show(upload.reward)}."
-            )
-    except OSError as error:
-        raise InputError(f"{folder}: cannot write there ({error.strerror}).") from error
+    for upload in (uploads := files.uploads(study)):
+        stem = folder / f"batch-{upload.batch.index + 1}"
+        save(stem.with_suffix(".html"), upload.template)
+        save(stem.with_suffix(".csv"), upload.input)
+        say(
+            f"{upload.batch.name}: {stem}.html and {stem}.csv, {upload.pages:,} pages. "
+            f"Set {upload.places} assignments a page, at {study.show(upload.reward)}."
+        )
     note("Read the results with `evalsite study collect`." if uploads else "No rating is lacking.")
 
 

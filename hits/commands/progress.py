@@ -44,7 +44,8 @@ def show_money(study: Study) -> None:
     if found.waiting:
         say(f"\nWaiting for you (`evalsite study approve|reject {name} SUBMISSION`):")
     for one in found.waiting[:LISTED]:
-        say(f"  submission {one.pk}, by {one.rater.pseudonym}: {one.held}")
+        asked = " Its return has been requested." * bool(one.decision)
+        say(f"  submission {one.pk}, by {one.rater.pseudonym}: {one.held}{asked}")
     if len(found.waiting) > LISTED:
         say(f"  and {len(found.waiting) - LISTED:,} more")
     if found.unknown:

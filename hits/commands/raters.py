@@ -6,7 +6,7 @@ import typer
 
 from evalsite import home
 from evalsite.errors import InputError
-from evalsite.tables.grids import Grid, as_text
+from evalsite.tables.grids import as_text
 from evalsite.tables.writing import csv_chunks
 from evalsite.terminal import say, write_file
 from hits import exclusion, syncing
@@ -38,15 +38,11 @@ def raters(
     name: str,
     real_ids: Annotated[bool, typer.Option("--real-ids", help="Show outside ids too.")] = False,
 ) -> None:
-    """List the raters of a study."""
-    from django.db.models import Count
+    """Show each rater's agreement, checks, abstentions, seconds an item and straight-lining."""
+    from hits import quality  # deferred: polars
 
-    found = Study.named(name).raters.annotate(count=Count("ratings")).order_by("-count", "pk")
-    rows = [
-        [rater.pseudonym, *[rater.outside_id] * real_ids, rater.excluded, f"{rater.count:,}"]
-        for rater in found
-    ]
-    say(as_text(Grid(["Rater", *["Id"] * real_ids, "Excluded", "Ratings"], rows, 2 + real_ids)))
+    study = Study.named(name)
+    say(as_text(quality.grid(quality.conduct(study), real_ids)))
 
 
 @commands.command()

@@ -1,46 +1,115 @@
-from typing import Annotated, Literal
+"""Commands that give a study's, or a file's, numbers. Each imports only what it needs."""
+
+import io
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+from typer import Option
 
-from evalsite.terminal import note, progress_bar, say, write_file
-from hits import simulation
+from evalsite.errors import InputError
+from evalsite.terminal import note, progress_bar, save, say, write_file
 from hits.exporting import export_csv
 from hits.models import Study
 
+if TYPE_CHECKING:
+    from hits.reports.shapes import Report
+
+Format = Annotated[
+    Literal["table", "json", "csv", "md", "latex", "xlsx"], Option(case_sensitive=False)
+]
+Output = Annotated[Path | None, Option("--output", "-o", help="In place of standard output.")]
+By = Annotated[list[str] | None, Option(help="Break down by this column. May be repeated.")]
+
 
 def simulate(
-    name: str, raters: Annotated[int, typer.Option(min=1, max=1000, help="The crowd's size.")] = 12
+    name: str, raters: Annotated[int, Option(min=1, max=1000, help="The crowd's size.")] = 12
 ) -> None:
     """Let simulated raters finish the study NAME. People cannot rate it afterwards."""
+    from hits import simulation
 
     with progress_bar("Simulating") as progress:
         simulation.simulate(Study.named(name), raters, progress)
     say(f"Simulated raters finished {name}.")
 
 
-def report(
-    name: str,
-    format: Annotated[
-        Literal["table", "json", "csv", "md", "latex"], typer.Option(case_sensitive=False)
-    ] = "table",
-) -> None:
-    """Print the tables of the study NAME."""
-    # Deferred, so that `export` starts without numpy.
+def show(found: "Report", format: str, output: Path | None) -> None:
     from hits.reports.formats import FORMATS
+
+    content = FORMATS[format].write(found)
+    if output:
+        save(output, content)
+    elif isinstance(content, str):
+        say(content.rstrip()) if format == "table" else write_file([content])
+    elif sys.stdout.isatty():
+        raise InputError("A workbook cannot be shown here. Name its file with --output.")
+    else:
+        sys.stdout.buffer.write(content)
+
+
+def report(name: str, format: Format = "table", by: By = None, output: Output = None) -> None:
+    """Print the tables of the study NAME. --by takes predicate, rank or a metadata column."""
     from hits.reports.results import study_report
 
-    text = FORMATS[format].write(study_report(Study.named(name)))
-    if format == "table":
-        say(text.rstrip())
-    else:
-        write_file([text])
+    show(
+        study_report(Study.named(name), [column.casefold() for column in by or ()]), format, output
+    )
+
+
+def analyze(
+    files: Annotated[list[Path], typer.Argument(help="Ratings, or a study's archive.")],
+    item: Annotated[str, Option(help="Its columns, with commas. {n} is a slot's number.")] = "",
+    rater: Annotated[str, Option(help="Its column.")] = "",
+    label: Annotated[str, Option(help="The answer's column, or one for each rater.")] = "",
+    system: Annotated[str, Option(help="Its column.")] = "",
+    positive: Annotated[list[str] | None, Option(help="The good answers, with commas.")] = None,
+    abstain: Annotated[list[str] | None, Option(help="Answers that take no side.")] = None,
+    order: Annotated[list[str] | None, Option(help="All answers, from low to high.")] = None,
+    by: By = None,
+    format: Format = "table",
+    output: Output = None,
+) -> None:
+    """Print the same tables for ratings that were collected elsewhere. Stores nothing."""
+    from hits.analysis import analyzing, columns
+
+    values = [",".join(given or ()) for given in (positive, abstain, order)]
+    options = columns.Options(item, rater, label, system, values[0], values[1], values[2], by or ())
+    show(analyzing.analyze(files, options), format, output)
+
+
+def methods(name: str) -> None:
+    """Print a methods paragraph for the study NAME."""
+    from hits.reports.methods import paragraph
+    from hits.reports.results import study_report
+
+    study = Study.named(name)
+    say(paragraph(study, study_report(study)).rstrip())
+
+
+def plot(name: str, folder: Path, format: Literal["svg", "png", "pdf"] = "pdf") -> None:
+    """Write the plots of the study NAME into FOLDER."""
+    from hits.reports import plots
+    from hits.reports.results import study_report
+
+    for file, content in plots.files(study_report(Study.named(name), ["rank"]), format).items():
+        save(folder / file, content)
+        say(str(folder / file))
+
+
+def archive(name: str, file: Path) -> None:
+    """Write the study NAME as a ZIP file to publish, from which `analyze` gives its numbers."""
+    from hits.reports import archives
+
+    archives.write(Study.named(name), content := io.BytesIO())
+    save(file, content.getvalue())
+    say(f"Wrote {file}")
 
 
 def export(
     name: str,
     real_ids: Annotated[
-        bool,
-        typer.Option("--real-ids", help="Name raters by their outside id, where there is one."),
+        bool, Option("--real-ids", help="Name raters by their outside id, where there is one.")
     ] = False,
 ) -> None:
     """Write every counted rating of the study NAME to standard output, as CSV."""

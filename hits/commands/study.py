@@ -8,7 +8,7 @@ import typer
 
 from evalsite.tables.grids import Grid, as_text
 from evalsite.terminal import confirm, note, say
-from hits import dealing, launching, lifecycle, planning, syncing
+from hits import dealing, drafting, launching, lifecycle, planning, syncing
 from hits.channels import channel_of
 from hits.commands import files, pay, progress, raters
 from hits.creation import create_study
@@ -21,12 +21,22 @@ for group in (raters, pay, files):
 
 
 @study.command()
-def plan(file: Path) -> None:
+def plan(
+    file: Path,
+    detect: Annotated[
+        float | None, typer.Option(min=0.1, max=100, help="Size it for this many points.")
+    ] = None,
+) -> None:
     """Print a study file's plan and cost. Stores nothing."""
     draft = draft_from_file(file)
+    if detect:
+        draft = drafting.draft(planning.enlarged(draft, detect), file.parent)
+        for batch in (part.batch for part in draft.batches):
+            say(f"To detect {detect:g} points in {batch.name}: sample = {batch.spec.sample}")
+        say()
     offers = planning.drafted_offers(draft)
     say(planning.plan_text(draft.study, offers))
-    if not channel_of(draft.study).pays:
+    if not channel_of(draft.study).pays and not detect:
         planning.check_budget(draft.study, offers)
 
 

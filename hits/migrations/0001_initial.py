@@ -42,6 +42,13 @@ class Migration(migrations.Migration):
                 ("sampling", models.JSONField(help_text="A hits.summaries.Summary")),
                 ("size", models.PositiveIntegerField(help_text="Items")),
                 (
+                    "checks",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Check items, which `size` leaves out"
+                    ),
+                ),
+                ("quiz", models.JSONField(default=list, help_text="Of hits.known.Known")),
+                (
                     "next_turn",
                     models.PositiveBigIntegerField(help_text="Past the last turn of its items"),
                 ),
@@ -151,7 +158,16 @@ class Migration(migrations.Migration):
                     "turn",
                     models.PositiveBigIntegerField(help_text="Its place in the queue for dealing"),
                 ),
-                ("wanted", models.PositiveSmallIntegerField(help_text="N")),
+                (
+                    "wanted",
+                    models.PositiveSmallIntegerField(
+                        help_text="N; fewer if it stops early; 0 for a check"
+                    ),
+                ),
+                (
+                    "expected",
+                    models.TextField(db_default="", help_text="For a check item, the right side"),
+                ),
                 (
                     "rated",
                     models.PositiveSmallIntegerField(db_default=0, help_text="Counted ratings"),
@@ -184,6 +200,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("group", models.TextField(help_text="Its value in the batch's `by` column")),
+                (
+                    "input",
+                    models.BigIntegerField(
+                        help_text="The same for candidates that answer the same input"
+                    ),
+                ),
                 (
                     "rank",
                     models.PositiveIntegerField(help_text="From 1, within its subject or input"),
@@ -277,6 +299,37 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="postings",
                         to="hits.batch",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="QuizTry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("answers", models.JSONField()),
+                ("passed", models.BooleanField()),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="hits.batch",
+                    ),
+                ),
+                (
+                    "rater",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="quiz_tries",
+                        to="hits.rater",
                     ),
                 ),
             ],
@@ -636,6 +689,12 @@ class Migration(migrations.Migration):
                 name="item_queue",
             ),
         ),
+        migrations.AddIndex(
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("wanted", 0)), fields=["batch"], name="item_checks"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="item",
             constraint=models.UniqueConstraint(fields=("batch", "number"), name="item_number"),
@@ -650,6 +709,12 @@ class Migration(migrations.Migration):
             model_name="item",
             constraint=models.CheckConstraint(
                 condition=models.Q(("held__lte", models.F("wanted"))), name="item_dealt_to_n"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="quiztry",
+            constraint=models.UniqueConstraint(
+                fields=("rater", "batch", "number"), name="quiz_try"
             ),
         ),
         migrations.AddIndex(

@@ -1,5 +1,5 @@
 from hits.models.payments import Bonus, LedgerLine, Posting, Submission
-from hits.models.ratings import REPORTED, Assignment, Rater, Rating
+from hits.models.ratings import REPORTED, Assignment, QuizTry, Rater, Rating
 from hits.models.studies import OPEN_ITEMS, Batch, Item, Pick, Study
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "LedgerLine",
     "Pick",
     "Posting",
+    "QuizTry",
     "Rater",
     "Rating",
     "Study",

@@ -83,3 +83,16 @@ class Rating(models.Model):
         indexes = [
             models.Index(fields=["item"], condition=Q(answer=REPORTED), name="rating_reported")
         ]
+
+
+class QuizTry(models.Model):
+    batch = models.ForeignKey(Batch, models.DO_NOTHING, related_name="+")
+    rater = models.ForeignKey(Rater, models.DO_NOTHING, related_name="quiz_tries", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    answers = models.JSONField()
+    passed = models.BooleanField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["rater", "batch", "number"], name="quiz_try")
+        ]

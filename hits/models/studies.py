@@ -19,6 +19,7 @@ from generation.kinds import KINDS
 from generation.models import Candidate, System
 from hits import money
 from hits.questions import Question
+from hits.stats.majority import least_ratings
 from hits.studyfile import BatchSpec, StudySpec
 
 MIN_PAGE_TIME = timedelta(minutes=15)
@@ -75,6 +76,7 @@ class Study(Staged):
         return [
             apps.get_model("hits.Rating").objects.filter(item__batch__study=self),
             apps.get_model("hits.Assignment").objects.filter(batch__study=self),
+            apps.get_model("hits.QuizTry").objects.filter(batch__study=self),
             self.ledger.all(),
             apps.get_model("hits.Bonus").objects.filter(submission__rater__study=self),
             apps.get_model("hits.Submission").objects.filter(rater__study=self),
@@ -96,6 +98,10 @@ class Batch(models.Model):
     asked = models.JSONField(help_text="The question, frozen at creation")
     sampling = models.JSONField(help_text="A hits.summaries.Summary")
     size = models.PositiveIntegerField(help_text="Items")
+    checks = models.PositiveIntegerField(
+        default=0, help_text="Check items, which `size` leaves out"
+    )
+    quiz = models.JSONField(default=list, help_text="Of hits.known.Known")
     next_turn = models.PositiveBigIntegerField(help_text="Past the last turn of its items")
 
     class Meta:
@@ -127,28 +133,44 @@ class Batch(models.Model):
 
     @property
     def reading_seconds(self) -> float:
-        """What a rater spends before their first item."""
-        return self.question.reading_seconds()
+        """What a rater spends before their first item: the instructions, and a quiz twice."""
+        return self.question.reading_seconds() + 2 * len(self.quiz) * self.seconds_per_item
+
+    @property
+    def first_ratings(self) -> int:
+        """How many every item gets, whatever the answers."""
+        crowd = self.study.spec.crowd
+        return least_ratings(crowd.raters) if crowd.stop_when_decided else crowd.raters
+
+    @property
+    def length(self) -> int:
+        """The most that one rater can be shown. A page has one check while there are any left."""
+        return self.size + min(self.checks, math.ceil(self.size / max(1, self.per_page - 1)))
 
     @property
     def session_items(self) -> int:
         """How many fit into one paid session, after the instructions."""
         seconds = self.study.spec.crowd.session_minutes * 60 - self.reading_seconds
-        return min(self.size, math.floor(seconds / self.seconds_per_item))
+        return min(self.length, math.floor(seconds / self.seconds_per_item))
+
+    @property
+    def session_ratings(self) -> int:
+        """Those of a first session's items that are not checks."""
+        return self.session_items - min(self.checks, math.ceil(self.session_items / self.per_page))
 
     @property
     def session_minutes(self) -> int:
         """As set, unless the whole batch takes less."""
-        whole = math.ceil((self.reading_seconds + self.size * self.seconds_per_item) / 60)
+        whole = math.ceil((self.reading_seconds + self.length * self.seconds_per_item) / 60)
         return min(whole, self.study.spec.crowd.session_minutes)
 
     @cached_property
     def most_per_rater(self) -> int:
-        crowd, limits = self.study.spec.crowd, [self.size]
+        crowd, limits = self.study.spec.crowd, [self.length]
         if crowd.pages_per_rater:
             limits.append(crowd.pages_per_rater * self.per_page)
         sitting = self.session_items if crowd.channel == "prolific" else self.per_page
-        limits.append(max(sitting, math.floor(crowd.share * self.size * crowd.raters)))
+        limits.append(max(sitting, math.floor(crowd.share * self.length * crowd.raters)))
         return min(limits)
 
 
@@ -160,13 +182,17 @@ class Item(models.Model):
     text = models.TextField()
     parts = models.JSONField(null=True, help_text="For kinds that show labelled parts")
     turn = models.PositiveBigIntegerField(help_text="Its place in the queue for dealing")
-    wanted = models.PositiveSmallIntegerField(help_text="N")
+    wanted = models.PositiveSmallIntegerField(help_text="N; fewer if it stops early; 0 for a check")
+    expected = models.TextField(db_default="", help_text="For a check item, the right side")
     rated = models.PositiveSmallIntegerField(db_default=0, help_text="Counted ratings")
     held = models.PositiveSmallIntegerField(db_default=0, help_text="Open pages that show it")
     withdrawn = models.BooleanField(db_default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["batch", "turn"], condition=OPEN_ITEMS, name="item_queue")]
+        indexes = [
+            models.Index(fields=["batch", "turn"], condition=OPEN_ITEMS, name="item_queue"),
+            models.Index(fields=["batch"], condition=Q(wanted=0), name="item_checks"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["batch", "number"], name="item_number"),
             models.CheckConstraint(condition=Q(rated__lte=F("wanted")), name="item_counts_n"),
@@ -182,4 +208,5 @@ class Pick(models.Model):
     candidate = models.ForeignKey(Candidate, models.DO_NOTHING, related_name="+")
     item = models.ForeignKey(Item, models.DO_NOTHING, null=True, related_name="picks")
     group = models.TextField(help_text="Its value in the batch's `by` column")
+    input = models.BigIntegerField(help_text="The same for candidates that answer the same input")
     rank = models.PositiveIntegerField(help_text="From 1, within its subject or input")

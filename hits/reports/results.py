@@ -1,147 +1,128 @@
-"""A study's numbers, as docs/numbers.md defines them."""
+"""A report's numbers, as docs/numbers.md defines them."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 
-from hits import planning
-from hits.exporting import counted_ratings
-from hits.models import Batch, Rater, Study
-from hits.questions import Question
-from hits.reports.shapes import BatchResult, GroupResult, Report, SystemResult
-from hits.stats import agreement, votes
-from hits.stats.intervals import wilson
-from hits.summaries import PoolSummary, Summary
+from hits.models import Study
+from hits.reports import breakdowns, gathering, judging, systems
+from hits.reports.evidence import Evidence, Origin
+from hits.reports.judging import Judged
+from hits.reports.shapes import BatchResult, Report
+from hits.stats import agreement
+from hits.stats.votes import Verdict
 
-Outcomes = dict[tuple[str, str], Counter[str]]
-"""For each system and group, how many sampled candidates ended each way."""
+FEW_RATERS = 10
 
 
-def study_report(study: Study) -> Report:
-    batches = [batch_result(batch) for batch in study.batches.all()]
-    study.refresh_from_db()  # read last, so that no simulated rating can go unlabelled
-    unverified = study.raters.filter(origin=Rater.Origin.SELF_DECLARED, ratings__isnull=False)
-    verified = study.raters.filter(ratings__isnull=False).exists() and not unverified.exists()
-    crowd = study.spec.crowd
-    verified = not study.simulated and (verified or crowd.invite_only or crowd.channel != "link")
-    notes = [planning.identity_note(study, verified)]
-    if study.simulated:
-        notes = ["These ratings are simulated. They say nothing about the systems."]
-    if incomplete := sum(batch.incomplete for batch in batches):
-        notes.insert(0, f"The study is unfinished. Items that lack ratings: {incomplete:,}.")
+def study_report(study: Study, by: Sequence[str] = ()) -> Report:
+    return report(*gathering.gather(study, by), by)
+
+
+def report(origin: Origin, batches: Sequence[Evidence], by: Sequence[str] = ()) -> Report:
+    judged = list(map(judging.counted, batches))
+    incomplete = sum(int((one.verdicts == Verdict.INCOMPLETE).sum()) for one in judged)
+    unfinished = f"The study is unfinished, so it shows no p-values. Items left: {incomplete:,}."
     return Report(
-        study=study.name,
-        state=study.state,
-        simulated=study.simulated,
+        study=origin.study,
+        state=origin.state,
+        simulated=origin.simulated,
         finished=not incomplete,
-        raters_per_item=study.spec.crowd.raters,
-        raters_verified=verified,
-        batches=batches,
-        notes=notes,
-    )
-
-
-def batch_result(batch: Batch) -> BatchResult:
-    question, spec = batch.question, batch.spec
-    summary = Summary.model_validate(batch.sampling)
-    item_ids = np.array(sorted(batch.items.filter(withdrawn=False).values_list("pk", flat=True)))
-    ratings = list(counted_ratings(batch).values_list("item", "rater", "answer"))
-    column = {value: index for index, value in enumerate(question.values)}
-    counts = votes.tally(
-        np.searchsorted(item_ids, [item for item, _, _ in ratings]),
-        np.array([column[answer] for _, _, answer in ratings], dtype=np.int64),
-        (len(item_ids), len(column)),
-    )
-    sides = np.array([option.side for option in question.option])
-    positive, negative = (counts[:, sides == side].sum(axis=1) for side in ("positive", "negative"))
-    verdicts = votes.verdicts(positive, negative, counts.sum(axis=1), batch.study.spec.crowd.raters)
-    outcomes = tally_picks(batch, dict(zip(item_ids.tolist(), verdicts.tolist(), strict=True)))
-    answered, folded = counts[:, sides != "abstention"], np.column_stack([positive, negative])
-    groups = dict.fromkeys(pool.group for pool in summary.pools) if spec.by else {}
-    notes = summary.overlap_note(batch.study.kind, spec.paired)
-    if withdrawn := batch.size - len(item_ids):
-        notes.append(f"Withdrawn items, which enter no number: {withdrawn:,}.")
-    names = batch.study.spec.systems
-    return BatchResult(
-        name=batch.name,
-        question=question.name,
-        positive_label=question.positive,
-        negative_label=question.negative,
-        top=spec.top,
-        items=len(item_ids),
-        incomplete=int((verdicts == votes.Verdict.INCOMPLETE).sum()),
-        ratings=len(ratings),
-        raters=len({rater for _, rater, _ in ratings}),
-        alpha=alphas(question, answered, folded),
-        agreement={
-            "nominal": agreement.percent_agreement(answered),
-            "binary": agreement.percent_agreement(folded),
-        },
-        systems=system_results(names, summary.pools, outcomes),
-        by=spec.by,
-        groups=[
-            GroupResult(
-                group,
-                system_results(names, [p for p in summary.pools if p.group == group], outcomes),
-            )
-            for group in groups
+        raters_per_item=batches[0].design.raters,
+        raters_verified=origin.raters_verified,
+        batches=[
+            batch_result(*pair, by, not incomplete) for pair in zip(batches, judged, strict=True)
         ],
-        subjects=summary.subjects,
-        shared_subjects=summary.shared_subjects,
-        notes=notes,
+        notes=[unfinished] * bool(incomplete) + origin.notes,
     )
 
 
-def tally_picks(batch: Batch, verdicts: dict[int, int]) -> Outcomes:
-    names: dict[int | None, str] = {int(verdict): verdict.name.lower() for verdict in votes.Verdict}
-    outcomes: Outcomes = defaultdict(Counter)
-    for system, group, item in batch.picks.values_list("system__name", "group", "item"):
-        outcome = "failed" if item is None else names.get(verdicts.get(item), "withdrawn")
-        outcomes[system, group][outcome] += 1
-    return outcomes
-
-
-def alphas(
-    question: Question, answered: votes.Counts, folded: votes.Counts
-) -> dict[str, agreement.Alpha]:
-    found = {"nominal": agreement.alpha(answered, "nominal")}
-    if question.ordered:
-        found["ordinal"] = agreement.alpha(answered, "ordinal")
-        found["interval"] = agreement.alpha(answered, "interval", question.scale())
-    return found | {"binary": agreement.alpha(folded, "nominal")}
-
-
-def system_results(
-    names: Sequence[str], pools: Sequence[PoolSummary], outcomes: Outcomes
-) -> list[SystemResult]:
-    return [
-        system_result(
-            name,
-            sum(pool.size for pool in own),
-            sum((outcomes[name, pool.group] for pool in own), Counter()),
-        )
-        for name in names
-        if (own := [pool for pool in pools if pool.system == name])
+def batch_result(
+    evidence: Evidence, judged: Judged, by: Sequence[str], finished: bool
+) -> BatchResult:
+    design, candidates = evidence.design, evidence.candidates
+    scorer = systems.Scorer(judged, judging.with_excluded(evidence))
+    parts = sorted(candidates.partition_by("group", as_dict=True).items()) if design.by else []
+    groups = [
+        scorer.group(value, part, [p for p in design.pools if p.group == value], len(parts) > 1)
+        for (value,), part in parts
     ]
-
-
-def system_result(name: str, pool: int, ended: Counter[str]) -> SystemResult:
-    positive, negative = ended["positive"], ended["negative"] + ended["failed"]
-    complete = positive + negative + ended["undecided"]
-    return SystemResult(
-        name=name,
-        pool=pool,
-        sampled=ended.total(),
-        items=complete,
-        positive=positive,
-        negative=negative,
-        undecided=ended["undecided"],
-        failed=ended["failed"],
-        incomplete=ended["incomplete"],
-        withdrawn=ended["withdrawn"],
-        precision=positive / complete if complete else None,
-        ci=wilson(positive, complete) if complete else None,
-        undecided_share=ended["undecided"] / complete if complete else None,
-        precision_decided=positive / (positive + negative) if positive + negative else None,
+    whole = scorer.group("", candidates, design.pools, compare=True)
+    whole, *groups = systems.corrected([whole, *groups], finished)
+    done = judged.verdicts != Verdict.INCOMPLETE
+    tables = {"nominal": judged.fair_counts[:, judged.is_answer]}
+    tables |= {"binary": judged.folded(judged.fair_counts)} if design.scale.positive else {}
+    given = np.bincount(judged.rater)
+    effective = systems.ratio(given.sum() ** 2, given @ given) if design.names_raters else None
+    saved = int((judged.wanted - judged.counts.sum(axis=1))[done].sum())
+    return BatchResult(
+        name=design.name,
+        question=design.question,
+        positive_label=design.scale.positive_label,
+        negative_label=design.scale.negative_label,
+        has_sides=bool(design.scale.positive),
+        top=design.top,
+        items=len(judged.numbers),
+        incomplete=int((~done).sum()),
+        ratings=len(judged.item),
+        ratings_saved=saved,
+        raters=len(given) if design.names_raters else None,
+        effective_raters=effective,
+        alpha=alphas(judged, tables),
+        agreement={name: agreement.percent_agreement(table) for name, table in tables.items()},
+        ac1={name: agreement.gwet_ac1(table) for name, table in tables.items()},
+        dawid_skene_agreement=modelled_agreement(judged),
+        **scorer.distribution(np.flatnonzero(done)),
+        systems=whole.systems,
+        comparisons=whole.comparisons,
+        by=design.by,
+        groups=groups,
+        breakdowns={
+            name: [scorer.group(*part, (), False) for part in breakdowns.split(candidates, name)]
+            for name in by
+        },
+        subjects=design.subjects,
+        shared_subjects=design.shared_subjects,
+        notes=design.notes + notes(evidence, judged, saved),
     )
+
+
+def alphas(judged: Judged, tables: dict[str, np.ndarray]) -> dict[str, agreement.Alpha]:
+    numbers = judged.design.scale.numbers
+    levels: list[agreement.Level] = ["nominal", "ordinal", "interval"] if numbers else ["nominal"]
+    found = agreement.alphas(tables["nominal"], levels, numbers)
+    if "binary" in tables:
+        found["binary"] = agreement.alphas(tables["binary"], ["nominal"])["nominal"]
+    return found
+
+
+def modelled_agreement(judged: Judged) -> float | None:
+    """On the items that have a majority."""
+    if judged.modelled is None:
+        return None
+    chosen = judged.verdicts if judged.design.scale.positive else judged.majorities
+    decided = chosen < Verdict.UNDECIDED if judged.design.scale.positive else chosen >= 0
+    return systems.ratio((chosen == judged.modelled)[decided].sum(), decided.sum())
+
+
+def notes(evidence: Evidence, judged: Judged, saved: int) -> list[str]:
+    found, ratings = [], len(judged.item)
+    if withdrawn := evidence.candidates.filter("withdrawn")["item"].n_unique():
+        found.append(f"Withdrawn items, which enter no number: {withdrawn:,}.")
+    if (excluded := evidence.ratings.filter(pl.col("excluded"))).height:
+        raters = excluded["rater"].n_unique()
+        found.append(f"Excluded raters: {raters:,}, with {excluded.height:,} ratings.")
+    if evidence.design.stop_early and ratings:
+        found.append(
+            f"Stopping early saved {saved:,} ratings ({saved / (saved + ratings):.0%})."
+            " Agreement, means and rater effects use the ratings that every item got."
+        )
+    has_intervals = ratings and evidence.design.scale.positive
+    if has_intervals and not evidence.design.names_raters:
+        found.append("Raters are not named, so the intervals allow for the sample of items alone.")
+    elif has_intervals and judged.rater.max() + 1 < FEW_RATERS:
+        found.append(
+            f"With under {FEW_RATERS} raters, the intervals say little about other crowds."
+        )
+    return found

@@ -4,31 +4,57 @@ from dataclasses import dataclass
 
 from hits.stats.agreement import Alpha
 
+Interval = tuple[float, float]
+
 
 @dataclass(frozen=True)
 class SystemResult:
     name: str
-    pool: int
+    pool: int | None
     sampled: int
     items: int
-    """Complete sampled candidates: the sum of the next three."""
-    positive: int
-    negative: int
-    undecided: int
+    """Complete sampled candidates: the sum of the next three, where answers have sides."""
+    positive: int | None
+    negative: int | None
+    undecided: int | None
     failed: int
     """Also counted in `negative`."""
     incomplete: int
     withdrawn: int
     precision: float | None
-    ci: tuple[float, float] | None
+    ci: Interval | None
+    """For other items and other raters."""
+    ci_items: Interval | None
+    """For other items and these raters."""
     undecided_share: float | None
     precision_decided: float | None
+    precision_dawid_skene: float | None
+    precision_with_excluded: float | None
+    effective_raters: float | None
+    mean: float | None
+    answers: dict[str, int]
+    majorities: dict[str, int]
+    no_majority: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: str
+    b: str
+    difference: float
+    ci: Interval
+    p: float | None
+    """After Holm's correction over the batch. None until the study is finished."""
+    p_uncorrected: float | None
+    significant: bool | None
+    paired: bool
 
 
 @dataclass(frozen=True)
 class GroupResult:
     value: str
     systems: list[SystemResult]
+    comparisons: list[Comparison]
 
 
 @dataclass(frozen=True)
@@ -37,16 +63,26 @@ class BatchResult:
     question: str
     positive_label: str
     negative_label: str
+    has_sides: bool
     top: int | None
     items: int
     incomplete: int
     ratings: int
-    raters: int
+    ratings_saved: int
+    raters: int | None
+    effective_raters: float | None
     alpha: dict[str, Alpha]
     agreement: dict[str, float | None]
+    ac1: dict[str, float | None]
+    dawid_skene_agreement: float | None
+    answers: dict[str, int]
+    majorities: dict[str, int]
+    no_majority: int
     systems: list[SystemResult]
+    comparisons: list[Comparison]
     by: str | None
     groups: list[GroupResult]
+    breakdowns: dict[str, list[GroupResult]]
     subjects: dict[str, int]
     shared_subjects: int
     notes: list[str]
@@ -55,10 +91,10 @@ class BatchResult:
 @dataclass(frozen=True)
 class Report:
     study: str
-    state: str
+    state: str | None
     simulated: bool
     finished: bool
-    raters_per_item: int
+    raters_per_item: int | None
     raters_verified: bool
     batches: list[BatchResult]
     notes: list[str]

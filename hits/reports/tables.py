@@ -4,9 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from evalsite.tables.grids import Grid
-from hits.reports.shapes import BatchResult, Report, SystemResult
+from hits.reports.shapes import BatchResult, GroupResult, Interval, Report, SystemResult
+from hits.stats.agreement import Alpha
+from hits.stats.letters import letters
 
 BLANK = "–"
+LETTERS = "Systems that share no letter differ significantly (p < 0.05, after Holm's correction)."
+SHOWN_MAJORITIES = 12
+
+Column = tuple[str, Callable[[SystemResult], str]]
+
+
+@dataclass(frozen=True)
+class Row:
+    labels: list[str]
+    result: SystemResult
+    letters: str
 
 
 @dataclass(frozen=True)
@@ -14,14 +27,24 @@ class BatchSection:
     title: str
     grid: Grid
     notes: list[str]
+    further: list[tuple[str, Grid]]
+    """Comparisons and breakdowns, each with its title."""
 
 
 def percent(share: float | None) -> str:
     return BLANK if share is None else f"{100 * share:.1f}"
 
 
-def interval(result: SystemResult) -> str:
-    return "–".join(map(percent, result.ci)) if result.ci else BLANK
+def count(number: int | None) -> str:
+    return BLANK if number is None else f"{number:,}"
+
+
+def decimal(number: float | None, places: int = 3) -> str:
+    return BLANK if number is None else f"{number:.{places}f}"
+
+
+def interval(ci: Interval | None) -> str:
+    return "–".join(map(percent, ci)) if ci else BLANK
 
 
 def caveats(report: Report) -> str:
@@ -34,102 +57,148 @@ def title(batch: BatchResult) -> str:
     return batch.name[0].upper() + batch.name[1:] + (f"@{batch.top}" if batch.top else "")
 
 
-def labelled_results(batch: BatchResult, overall: bool) -> list[tuple[list[str], SystemResult]]:
-    """Each row's text cells, with its numbers."""
+def labelled_groups(batch: BatchResult, overall: bool) -> list[tuple[list[str], GroupResult]]:
+    whole = GroupResult("", batch.systems, batch.comparisons)
     if not batch.by:
-        return [([result.name], result) for result in batch.systems]
-    groups = [(group.value or "(none)", group.systems) for group in batch.groups]
-    groups += [("(all)", batch.systems)] if overall and len(groups) > 1 else []
-    return [([label, result.name], result) for label, results in groups for result in results]
+        return [([], whole)]
+    if len(batch.groups) == 1:
+        return [([batch.groups[0].value or "(none)"], whole)]
+    return [([one.value or "(none)"], one) for one in batch.groups] + [(["(all)"], whole)] * overall
+
+
+def rows(groups: Sequence[tuple[list[str], GroupResult]]) -> list[Row]:
+    found = []
+    for labels, group in groups:
+        tested = {name for t in group.comparisons if t.p is not None for name in (t.a, t.b)}
+        ranked = sorted(group.systems, key=lambda result: -(result.precision or 0))
+        marks = letters(
+            [result.name for result in ranked if result.name in tested],
+            [(test.a, test.b) for test in group.comparisons if test.significant],
+        )
+        found += [Row([*labels, one.name], one, marks.get(one.name, "")) for one in group.systems]
+    return found
 
 
 def label_header(batch: BatchResult) -> list[str]:
     return [batch.by.capitalize(), "System"] if batch.by else ["System"]
 
 
+def majority_columns(batch: BatchResult) -> list[Column]:
+    def share(value: str) -> Callable[[SystemResult], str]:
+        return lambda one: percent(one.majorities[value] / one.items if one.items else None)
+
+    values = list(batch.majorities) if len(batch.majorities) <= SHOWN_MAJORITIES else []
+    none: Column = "No majority", lambda one: percent(one.no_majority / max(1, one.items))
+    return [*((value, share(value)) for value in values), none]
+
+
+def columns(batch: BatchResult, brief: bool = False) -> list[Column]:
+    items: Column = "Items", lambda one: count(one.items)
+    found: list[Column] = [items, *majority_columns(batch)]
+    if batch.has_sides:
+        found = [
+            ("Precision", lambda one: percent(one.precision)),
+            ("95% CI", lambda one: interval(one.ci)),
+            items,
+            (batch.positive_label, lambda one: count(one.positive)),
+            (batch.negative_label, lambda one: count(one.negative)),
+            ("Undecided", lambda one: f"{count(one.undecided)} ({percent(one.undecided_share)}%)"),
+            ("Of decided", lambda one: percent(one.precision_decided)),
+        ][: 3 if brief else None]
+    optional: list[tuple[str, Column]] = [
+        ("mean", ("Mean", lambda one: decimal(one.mean, 2))),
+        ("failed", ("Failed", lambda one: count(one.failed))),
+        ("incomplete", ("Incomplete", lambda one: count(one.incomplete))),
+        ("withdrawn", ("Withdrawn", lambda one: count(one.withdrawn))),
+        ("pool", ("Pool", lambda one: count(one.pool))),
+    ]
+    for field, column in optional[: 1 if brief else None]:
+        found += [column] * any(getattr(one, field) for one in batch.systems)
+    return found
+
+
+def grid(header: list[str], found: Sequence[Row], shown: Sequence[Column]) -> Grid:
+    marked = any(row.letters for row in found)
+    cells = [
+        [*row.labels, *(show(row.result) for _, show in shown), *[row.letters] * marked]
+        for row in found
+    ]
+    return Grid([*header, *(name for name, _ in shown), *["Letters"] * marked], cells, len(header))
+
+
+def checks_grid(batch: BatchResult) -> Grid:
+    shown: list[Column] = [
+        ("Precision", lambda one: percent(one.precision)),
+        ("95% CI, these raters", lambda one: interval(one.ci_items)),
+        ("Effective raters", lambda one: decimal(one.effective_raters, 1)),
+        ("Dawid-Skene", lambda one: percent(one.precision_dawid_skene)),
+    ]
+    if any(one.precision_with_excluded is not None for one in batch.systems):
+        shown.append(("With excluded raters", lambda one: percent(one.precision_with_excluded)))
+    return grid(["System"], [Row([one.name], one, "") for one in batch.systems], shown)
+
+
+def p_value(p: float | None, significant: bool | None) -> str:
+    return ("<0.001" if p is not None and p < 0.001 else decimal(p)) + (" *" if significant else "")
+
+
+def comparisons_grid(batch: BatchResult) -> Grid:
+    cells = [
+        [
+            *labels,
+            test.a,
+            test.b,
+            f"{100 * test.difference:+.1f}",
+            " to ".join(f"{100 * end:+.1f}" for end in test.ci),
+            p_value(test.p, test.significant),
+        ]
+        for labels, group in labelled_groups(batch, overall=True)
+        for test in group.comparisons
+    ]
+    header = [*label_header(batch), "Against"]
+    return Grid([*header, "Difference", "95% CI", "p (Holm)"], cells, len(header))
+
+
 def section(report: Report, batch: BatchResult) -> BatchSection:
-    columns: list[tuple[str, Callable[[SystemResult], str]]] = [
-        ("Precision", lambda result: percent(result.precision)),
-        ("95% CI", interval),
-        ("Items", lambda result: f"{result.items:,}"),
-        (batch.positive_label, lambda result: f"{result.positive:,}"),
-        (batch.negative_label, lambda result: f"{result.negative:,}"),
-        ("Undecided", lambda result: f"{result.undecided:,} ({percent(result.undecided_share)}%)"),
-        ("Of decided", lambda result: percent(result.precision_decided)),
-        ("Failed", lambda result: f"{result.failed:,}"),
-    ]
-    if batch.incomplete:
-        columns.append(("Incomplete", lambda result: f"{result.incomplete:,}"))
-    if any(result.withdrawn for result in batch.systems):
-        columns.append(("Withdrawn", lambda result: f"{result.withdrawn:,}"))
-    columns.append(("Pool", lambda result: f"{result.pool:,}"))
-    labels = label_header(batch)
-    rows = [
-        [*cells, *(show(result) for _, show in columns)]
-        for cells, result in labelled_results(batch, overall=True)
-    ]
-    grid = Grid([*labels, *(heading for heading, _ in columns)], rows, len(labels))
-    notes = [size_note(batch), agreement_note(batch), *batch.notes]
-    return BatchSection(title(batch) + caveats(report), grid, notes)
+    main = rows(labelled_groups(batch, overall=True))
+    notes = [size_note(batch), *agreement_notes(batch), *batch.notes]
+    notes += [LETTERS] * any(row.letters for row in main)
+    if not batch.has_sides:
+        notes.append("Each answer's column is the percent of items on which it has a majority.")
+    further = [("Comparisons", comparisons_grid(batch))] * bool(batch.comparisons)
+    further += [("Checks", checks_grid(batch))] * bool(batch.has_sides and batch.effective_raters)
+    for name, groups in batch.breakdowns.items():
+        parts = rows([([group.value or "(none)"], group) for group in groups])
+        further.append(
+            (f"By {name}", grid([name.capitalize(), "System"], parts, columns(batch, True)))
+        )
+    further = [(heading + caveats(report), found) for heading, found in further]
+    whole = grid(label_header(batch), main, columns(batch))
+    return BatchSection(title(batch) + caveats(report), whole, notes, further)
 
 
 def size_note(batch: BatchResult) -> str:
-    return f"{batch.items:,} items, {batch.ratings:,} ratings, {batch.raters:,} raters."
+    raters = f", {batch.raters:,} raters" if batch.raters is not None else ""
+    effective = f" (in effect {batch.effective_raters:.1f})" if batch.effective_raters else ""
+    return f"{batch.items:,} items, {batch.ratings:,} ratings{raters}{effective}."
 
 
-def agreement_note(batch: BatchResult) -> str:
+def alpha_text(alpha: Alpha, places: int = 3) -> str:
+    if alpha.value is None:
+        return f"undefined ({alpha.reason})"
+    ci = f" ({' to '.join(decimal(end, places) for end in alpha.ci)})" if alpha.ci else ""
+    return decimal(alpha.value, places) + ci
+
+
+def agreement_notes(batch: BatchResult) -> list[str]:
+    alphas = ", ".join(f"{level} {alpha_text(alpha)}" for level, alpha in batch.alpha.items())
+    notes = [f"Krippendorff's alpha: {alphas}."]
     if reason := batch.alpha["nominal"].reason:
-        return f"Krippendorff's alpha is undefined: {reason}."
-    values = ", ".join(
-        f"{level} undefined ({alpha.reason})"
-        if alpha.value is None
-        else f"{level} {alpha.value:.3f}"
-        for level, alpha in batch.alpha.items()
-    )
-    shares = ", ".join(f"{level} {percent(share)}%" for level, share in batch.agreement.items())
-    return f"Krippendorff's alpha: {values}. Agreement: {shares}."
-
-
-def paper_tables(report: Report) -> list[tuple[Grid, str]]:
-    """Batches side by side, as papers set them, each table with its caption."""
-    alike: dict[str | None, list[BatchResult]] = {}
-    for batch in report.batches:
-        alike.setdefault(batch.by, []).append(batch)
-    return [(paper_grid(batches), caption(report, batches)) for batches in alike.values()]
-
-
-def paper_grid(batches: Sequence[BatchResult]) -> Grid:
-    header = label_header(batches[0])
-    text_columns, spans = len(header), []
-    results = [
-        {tuple(cells): result for cells, result in labelled_results(batch, overall=False)}
-        for batch in batches
-    ]
-    rows = {labels: list(labels) for found in results for labels in found}
-    for batch, found in zip(batches, results, strict=True):
-        # With two options and nothing undecided, the negative share would only repeat the other.
-        both_sides = "ordinal" in batch.alpha or any(result.undecided for result in batch.systems)
-        headings = [batch.positive_label, *[batch.negative_label] * both_sides, "95% CI"]
-        header += headings
-        spans.append((title(batch), len(headings)))
-        for labels, row in rows.items():
-            if (result := found.get(labels)) and result.items:
-                negative = [percent(result.negative / result.items)] * both_sides
-                row += [percent(result.precision), *negative, interval(result)]
-            else:
-                row += [BLANK] * len(headings)
-    return Grid(header, list(rows.values()), text_columns, spans)
-
-
-def caption(report: Report, batches: Sequence[BatchResult]) -> str:
-    kind = "Simulated" if report.simulated else "Human"
-    sentences = [
-        f"{kind} evaluation{caveats(report)}: percent of sampled candidates by the majority of "
-        f"{report.raters_per_item} raters, with the Wilson interval of the positive share."
-    ]
-    for batch in batches:
-        level = "ordinal" if "ordinal" in batch.alpha else "nominal"
-        value = batch.alpha[level].value
-        alpha = "undefined" if value is None else f"{value:.2f}"
-        sentences.append(f"{title(batch)}: {size_note(batch)[:-1]}, {level} alpha {alpha}.")
-    return " ".join(sentences)
+        notes = [f"Krippendorff's alpha is undefined: {reason}."]
+    if batch.agreement["nominal"] is not None:
+        shares = ", ".join(f"{level} {percent(share)}%" for level, share in batch.agreement.items())
+        ac1 = ", ".join(f"{level} {decimal(value)}" for level, value in batch.ac1.items())
+        notes.append(f"Agreement: {shares}. Gwet's AC1: {ac1}.")
+    if batch.dawid_skene_agreement is not None:
+        notes[-1] += f" Dawid-Skene confirms {percent(batch.dawid_skene_agreement)}% of majorities."
+    return notes

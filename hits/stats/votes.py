@@ -3,7 +3,9 @@
 from enum import IntEnum
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
+
+from hits.stats.majority import is_settled
 
 Counts = NDArray[np.int64]
 
@@ -20,10 +22,18 @@ def tally(items: Counts, answers: Counts, shape: tuple[int, int]) -> Counts:
     return np.bincount(items * shape[1] + answers, minlength=shape[0] * shape[1]).reshape(shape)
 
 
-def verdicts(positive: Counts, negative: Counts, rated: Counts, wanted: ArrayLike) -> Counts:
+def verdicts(
+    positive: Counts, negative: Counts, rated: Counts, wanted: Counts, stop_early: bool = False
+) -> Counts:
     """A side wins with more than half of all N ratings, abstentions included."""
+    complete = is_settled(positive, negative, rated, wanted) if stop_early else rated >= wanted
     return np.select(
-        [rated < np.asarray(wanted), 2 * positive > rated, 2 * negative > rated],
+        [~complete, 2 * positive > wanted, 2 * negative > wanted],
         [Verdict.INCOMPLETE, Verdict.POSITIVE, Verdict.NEGATIVE],
         Verdict.UNDECIDED,
     )
+
+
+def majorities(counts: Counts, wanted: Counts) -> Counts:
+    """The column that has more than half of each item's N ratings, or else -1."""
+    return np.where(2 * counts.max(axis=1, initial=0) > wanted, counts.argmax(axis=1), -1)

@@ -9,7 +9,7 @@ from hits.models import Batch
 class Link(Channel):
     def offers(self, batch: Batch, items: Iterable[Worded]) -> list[Offer]:
         crowd = self.study.spec.crowd
-        seconds = batch.size * crowd.raters * batch.seconds_per_item
+        seconds = batch.length * crowd.raters * batch.seconds_per_item
         pay = money.wage(seconds, money.cents(crowd.hourly))
         return [Offer(batch, 1, seconds, pay, pay)]
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from evalsite.errors import InputError
 from hits import dealing
-from hits.channels import hosted
+from hits.channels import hosted, quiz
 from hits.channels.link import raters
 from hits.models import Assignment, Batch, Rater, Study
 
@@ -48,6 +48,10 @@ def rate(request: HttpRequest, key: str, token: str) -> HttpResponse:
         raise Http404
     if not rater.consented_at:
         return first_visit(request, batch, rater)
+    if quiz.has_failed(batch, rater):
+        return hosted.notice(request, "failed-quiz")
+    if gate := quiz.gate(request, batch, rater):
+        return gate
     crowd = batch.study.spec.crowd
     can_finish = bool(crowd.completion_code or crowd.completion_url)
     progress = hosted.Progress(0, batch.most_per_rater, can_finish)

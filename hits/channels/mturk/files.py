@@ -43,6 +43,8 @@ def uploads(study: Study) -> list[Upload]:
     """The pages that still lack ratings. From now on the study takes no other raters."""
     with study.locked():
         study.refresh_from_db(fields=["endpoint"])
+        if study.spec.crowd.stop_when_decided or any(batch.quiz for batch in study.spec.batch):
+            raise InputError("`stop_when_decided` and `quiz` need our own pages. Leave them out.")
         if study.endpoint != Study.BY_FILES:
             lifecycle.move(study, Study.State.LIVE, (Study.State.DRAFT,), "sent out as files")
             raters = study.spec.crowd.raters

@@ -40,8 +40,10 @@ def seconds(batch: Batch, size: int) -> float:
 
 
 def offer(batch: Batch, size: int, places: int) -> Offer:
-    reward = money.wage(seconds(batch, size), money.cents(batch.study.spec.crowd.hourly))
-    return Offer(batch, places, seconds(batch, size), reward, fees.hit_price(reward, places), size)
+    """`size` leaves out the page's check item."""
+    time = seconds(batch, size + bool(batch.checks))
+    reward = money.wage(time, money.cents(batch.study.spec.crowd.hourly))
+    return Offer(batch, places, time, reward, fees.hit_price(reward, places), size)
 
 
 def context(batch: Batch) -> dict[str, Any]:
@@ -55,7 +57,7 @@ def context(batch: Batch) -> dict[str, Any]:
 
 def html_question(batch: Batch, items: Sequence[pages.ShownItem], host: str = "") -> str:
     terms = {
-        "reward": batch.study.show(offer(batch, len(items), 1).reward),
+        "reward": batch.study.show(offer(batch, len(items) - bool(batch.checks), 1).reward),
         "minutes": math.ceil(seconds(batch, len(items)) / 60),
         "marketplace": "MTurk",
     }
@@ -68,6 +70,10 @@ def html_question(batch: Batch, items: Sequence[pages.ShownItem], host: str = ""
     )
 
 
+def length_of(item: Worded, frame: int) -> int:
+    return frame + len(plain(escape("".join(item.parts or [item.text]))))
+
+
 def page_sizes(batch: Batch, items: Iterable[Worded]) -> Iterator[int]:
     """Cuts the items, in order, into pages that stay under MTurk's limit."""
     kind = KINDS[batch.study.kind]
@@ -76,14 +82,16 @@ def page_sizes(batch: Batch, items: Iterable[Worded]) -> Iterator[int]:
     choices = pages.choices(tuple(batch.question.keyed_options()), 100, None)
     frame = len(html_question(batch, [pages.ShownItem(blank, None, choices)])) - empty
     room, size, used = MAX_BYTES - SPARE_BYTES - empty, 0, 0
+    checks = batch.items.exclude(expected="") if batch.pk else ()
+    room -= max((length_of(check, frame) for check in checks), default=0)
     for item in items:
-        length = frame + len(plain(escape("".join(item.parts or [item.text]))))
+        length = length_of(item, frame)
         if length > room:
             raise InputError(
                 f"A HIT holds {MAX_BYTES:,} bytes with its instructions, too few for the item "
                 f"'{item.text[:60]}…'. Shorten it, or use another channel."
             )
-        if size == batch.per_page or used + length > room:
+        if size == batch.per_page - bool(batch.checks) or used + length > room:
             yield size
             size = used = 0
         size, used = size + 1, used + length

@@ -24,12 +24,12 @@ class Prolific(Channel):
 
     def offers(self, batch: Batch, items: Iterable[Worded]) -> list[Offer]:
         crowd, seconds = self.study.spec.crowd, batch.session_minutes * 60
-        if batch.session_items < 1:
+        if batch.session_ratings < 1:
             raise InputError(
                 f"A session of {crowd.session_minutes} minutes has no time for an item of "
                 f"{batch.name} after its instructions. Raise `session_minutes`."
             )
-        places = crowd.raters * math.ceil(batch.size / batch.session_items)
+        places = batch.first_ratings * math.ceil(batch.size / batch.session_ratings)
         reward = money.wage(seconds, money.cents(crowd.hourly))
         price = places * round(reward * (1 + account.USUAL_FEE))
         return [Offer(batch, places, seconds, reward, price)]
@@ -39,6 +39,8 @@ class Prolific(Channel):
         return [
             f"Each session's reward is {hourly} an hour for its items and the instructions.",
             f"Fees are reckoned at {account.USUAL_FEE:.1%}. The launch asks Prolific for yours.",
+            *["Sessions for the disputed items are added as they are needed, within the budget."]
+            * self.study.spec.crowd.stop_when_decided,
         ]
 
     def quote(self, offers: Sequence[Offer]) -> tuple[Account, list[Offer]]:
@@ -95,7 +97,7 @@ class Prolific(Channel):
                 publishing.keep_out(self, posting)
             with self.carrying_on():
                 self.steer(posting)
-        decided = posting.submissions.filter(state=State.SUBMITTED).exclude(decision="")
+        decided = posting.submissions.filter(state__in=Submission.UNDECIDED).exclude(decision="")
         for session in decided:
             with self.carrying_on():
                 paying.decide(self, session)

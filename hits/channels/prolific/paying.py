@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from evalsite.errors import InputError
 from hits import bonuses, ledger, money, reviewing
-from hits.channels import calling
+from hits.channels import calling, quiz
 from hits.channels.prolific import api, collecting, sessions
 from hits.models import Bonus, Submission
 
@@ -25,6 +25,8 @@ LEAST_REASON_LENGTH = 100
 def check_rejection(session: Submission) -> None:
     sent = sessions.sent(session)
     session.ground = session.ground or ("" if sent else "no-data")
+    if quiz.has_failed(session.posting.batch, session.rater):
+        raise InputError("They failed the quiz, which Prolific allows no rejection for.")
     if session.finished and not sent:
         raise InputError("They found no work left, which is no ground for a rejection.")
     if len(session.reason) < LEAST_REASON_LENGTH:

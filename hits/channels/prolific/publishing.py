@@ -3,6 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -104,7 +105,7 @@ def keep_out(channel: "Prolific", posting: Posting) -> None:
     """Filters are frozen at publishing, but a group's members are not."""
     remote, name = channel.study.remote, f"kept out of {posting.pk}"
     # Whoever found less work than a session holds would be paid for none on coming again.
-    short = posting.submissions.filter(finished=True, ran_out=True)
+    short = posting.submissions.filter(Q(ran_out=True) | Q(decision=Submission.Decision.RETURN))
     wanted = demand.kept_out(channel.study) | set(short.values_list("rater__outside_id", flat=True))
     marked = set(remote.get(name, ()))
     path = f"participant-groups/{remote[f'group {posting.pk}']}/participants/"
@@ -120,7 +121,9 @@ def add_places(channel: "Prolific", posting: Posting, lacking: dict[int, int]) -
     states = ledger.states(posting)
     if ledger.open_places(posting, states) or states[Submission.State.WORKING]:
         return
-    needed = max(*lacking.values(), math.ceil(sum(lacking.values()) / posting.batch.session_items))
+    needed = max(
+        *lacking.values(), math.ceil(sum(lacking.values()) / posting.batch.session_ratings)
+    )
     left = ledger.totals(channel.study).left
     more = min(needed, left // posting.cost(1))
     if more > 0:

@@ -78,3 +78,10 @@ def next_page(batch: Batch, session: Submission) -> dealing.Page | None:
         session.ran_out = sent(session) < batch.session_items and batch.study.state == "live"
         session.save(update_fields=["finished", "ran_out"])
     return None
+
+
+def ask_to_return(session: Submission) -> None:
+    """All that Prolific allows after a failed quiz."""
+    reason = "The comprehension quiz was not passed in two tries. Thank you for trying."
+    undecided = Submission.objects.filter(pk=session.pk, decision="")
+    undecided.update(decision=Submission.Decision.RETURN, reason=reason)

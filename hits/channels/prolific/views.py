@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from evalsite.errors import InputError
-from hits.channels import hosted
+from hits.channels import hosted, quiz
 from hits.channels.prolific import sessions
 from hits.models import Rater, Submission
 
@@ -40,6 +40,11 @@ def rate(request: HttpRequest, key: str, token: str) -> HttpResponse:
             return HttpResponseRedirect(request.path, status=303)
         terms = {"reward": batch.study.show(session.posting.reward), "marketplace": "Prolific"}
         return hosted.consent(request, batch, minutes=batch.session_minutes, **terms)
+    if quiz.has_failed(batch, session.rater):
+        sessions.ask_to_return(session)
+        return hosted.notice(request, "failed-quiz", panel="Prolific")
+    if gate := quiz.gate(request, batch, session.rater):
+        return gate
     progress = hosted.Progress(sessions.answered_before(batch, session), batch.session_items)
     if request.method == "POST":
         return hosted.submit(request, batch, session.rater, progress)

@@ -1,5 +1,7 @@
 """Needs no database, so that it also runs on a GPU machine."""
 
+import copy
+
 import pytest
 import torch
 from hypothesis import given, settings
@@ -7,7 +9,7 @@ from hypothesis import strategies as st
 
 from benchmarks import reference
 from evalsite.errors import InputError
-from generation.neural import beams, decoding, ranking
+from generation.neural import beams, decoding, kernels, ranking
 from generation.neural.settings import Decoding, for_assertions
 from tests.tiny_models import opinionated_model
 
@@ -41,12 +43,13 @@ def test_the_lists_and_scores_are_those_of_generate(
     model = model_of(family, seed, words)
     model.network.generation_config.eos_token_id = [2, 17] if two_ends else 2
     chosen = Decoding(width, length, counts_prompt, no_repeat * model.encoder_decoder, penalty)
-    for prompt, found in zip(prompts, beams.search(model, prompts, chosen), strict=True):
+    kernels.speed_up((ours := copy.deepcopy(model)).network)
+    for prompt, found in zip(prompts, beams.search(ours, prompts, chosen), strict=True):
         [expected] = reference.generate(model, [prompt], chosen)
         assert [o.score for o in found] == pytest.approx([o.score for o in expected], abs=2e-3)
-        for ours, theirs in zip(found, expected, strict=True):
+        for output, theirs in zip(found, expected, strict=True):
             tied = sum(abs(other.score - theirs.score) < 1e-5 for other in expected) > 1
-            assert ours.tokens == theirs.tokens or tied
+            assert output.tokens == theirs.tokens or tied
 
 
 @pytest.mark.parametrize("family", FAMILIES)

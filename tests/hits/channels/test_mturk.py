@@ -12,9 +12,9 @@ from playwright.sync_api import expect
 from evalsite.errors import InputError
 from hits import bonuses, exclusion, launching, ledger, lifecycle, reviewing, syncing
 from hits.channels.mturk import api, fees, questions
-from hits.channels.mturk.sandbox import workers
 from hits.models import Rating, Submission
 from hits.reports.results import study_report
+from hits.sandbox import workers
 from tests.factories import (
     assert_books_agree,
     assert_exactly_n,

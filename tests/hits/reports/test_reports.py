@@ -2,16 +2,18 @@ import csv
 import io
 import json
 import subprocess
+import zipfile
 
 import krippendorff
 import numpy as np
 import pytest
+from python_calamine import CalamineWorkbook
 
 from hits import launching, lifecycle, simulation
 from hits.exporting import export_csv
 from hits.reports.formats import FORMATS
 from hits.reports.results import study_report
-from tests.factories import live_batch, make_study, make_system, rate_all, soup
+from tests.factories import live_batch, make_study, make_system, rate_all, soup, triples
 
 VOTES = {
     "shared": ("4", "3", "1"),
@@ -20,11 +22,17 @@ VOTES = {
     "split": ("4", "1", "skip"),
     "unknown": ("3", "skip", "skip"),
 }
-AWKWARD = "=a_b & 50% {x} #1 $^~|<i>"
+AWKWARD = "=a_b & 50% {x} #1 $^~|<i> βΩ é 語🐙"
 
 
 def reported(study):
     return json.loads(FORMATS["json"].write(study_report(study)))
+
+
+def text_of(content):
+    if content[:2] == b"PK":
+        return zipfile.ZipFile(io.BytesIO(content)).read("xl/sharedStrings.xml").decode()
+    return content if isinstance(content, str) else content.decode()
 
 
 @pytest.fixture
@@ -103,13 +111,13 @@ def test_an_unfinished_study_says_so_in_every_format(study, raters):
     assert [system["incomplete"] for system in report["batches"][0]["systems"]] == [4, 2]
     assert report["batches"][0]["systems"][0]["precision"] is None
     for format in FORMATS.values():
-        assert "unfinished" in format.write(study_report(study))
+        assert "unfinished" in text_of(format.write(study_report(study)))
 
 
 def test_a_simulated_study_says_so_everywhere(study, researcher):
     simulation.simulate(study)
     for name in FORMATS:
-        assert b"simulated" in researcher.get(f"/studies/study/report/{name}").getvalue()
+        assert "simulated" in text_of(researcher.get(f"/studies/study/report/{name}").getvalue())
     assert researcher.get("/studies/study/ratings.csv").getvalue().count(b"simulated") == 15
     assert soup(researcher.get("/studies/study/")).h2.text == "Typicality@100 (simulated)"
 
@@ -142,7 +150,9 @@ def test_names_stay_text_in_csv_and_markdown(study):
     cast_votes(study)
     rows = list(csv.DictReader(io.StringIO(FORMATS["csv"].write(study_report(study)))))
     assert [(row["system"], row["items"]) for row in rows] == [("a", "4"), (f"'{AWKWARD}", "3")]
-    assert r"| =a\_b \& 50% {x} #1 \$^\~\|\<i\> |" in FORMATS["md"].write(study_report(study))
+    assert r"| =a\_b \& 50% {x} #1 \$^\~\|\<i\> βΩ é 語🐙 |" in FORMATS["md"].write(
+        study_report(study)
+    )
 
 
 def test_latex_is_laid_out_like_the_papers_and_compiles(study, write, program):
@@ -159,10 +169,60 @@ def test_latex_is_laid_out_like_the_papers_and_compiles(study, write, program):
         rate_all(premises.batches.get(), lambda text: "yes" if "para" in text else "no")
     table2, table5 = (FORMATS["latex"].write(study_report(each)) for each in (study, premises))
     assert r"\multicolumn{3}{c}{Typicality@100}" in table2
-    assert "System & Typical & Untypical & 95\\% CI \\\\\n\\midrule\na & 50.0 & 25.0 & " in table2
-    assert "\\midrule\nD3 & {[}art{]} & 0.0 & 0.0--79.3 \\\\\n & {*}para & 100.0 &" in table5
+    assert "System & Typical & Untypical & 95\\% CI \\\\\n\\midrule\na & 50.0" in table2
+    assert (
+        "\\midrule\nD3 & {[}art{]} & 0.0\\textsuperscript{a} & 0.0--79.3 \\\\\n & {*}para" in table5
+    )
     preamble = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     paper = write("paper.tex", preamble + table2 + table5 + r"\end{document}")
     command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", paper.name]
     result = subprocess.run(command, cwd=paper.parent, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
+
+
+def test_in_a_workbook_text_stays_text_and_numbers_stay_numbers(study):
+    cast_votes(study)
+    content = FORMATS["xlsx"].write(study_report(study))
+    sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_name(
+        "Systems", load_merged_cells=False
+    )
+    header, _, row = sheet.to_python()
+    assert (row[header.index("system")], row[header.index("precision")]) == (AWKWARD, 1 / 3)
+    assert b"<f>" not in zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
+
+
+def test_differences_are_marked_once_the_study_is_finished(db):
+    for name in ("good", "fine", "bad"):
+        make_system(name, triples(40, name))
+    launching.launch(study := make_study(["good", "fine", "bad"], crowd={"raters": 2}))
+    for finished in (False, True):
+        rate_all(study.batches.get(), lambda text: "1" if "bad" in text else "4")
+        tests = reported(study)["batches"][0]["comparisons"]
+        assert ("0.001" in FORMATS["table"].write(study_report(study))) == finished
+    assert [(t["a"], t["b"], t["difference"], t["significant"], t["paired"]) for t in tests] == [
+        ("good", "fine", 0, False, True),
+        ("good", "bad", 1, True, True),
+        ("fine", "bad", 1, True, True),
+    ]
+    rows = csv.DictReader(io.StringIO(FORMATS["csv"].write(study_report(study))))
+    assert [row["letters"] for row in rows] == ["a", "a", "b"]
+
+
+def test_breakdowns_plots_and_methods(evalsite, tmp_path):
+    rows = [(f"s{n % 2}", "IsA" if n < 20 else "HasA", f"o{n}", -n, n % 3) for n in range(60)]
+    make_system(AWKWARD, rows, "subject,predicate,object,score,kind")
+    launching.launch(study := make_study([AWKWARD], crowd={"raters": 1}))
+    rate_all(study.batches.get(), lambda text: "4" if " is " in text else "2")
+    [batch] = study_report(study, ["predicate", "rank", "kind"]).batches
+    found = {
+        name: [(group.value, group.systems[0].precision) for group in groups]
+        for name, groups in batch.breakdowns.items()
+    }
+    assert found["predicate"] == [("HasA", 0), ("IsA", 1)]
+    assert found["rank"][-4:] == [("4–5", 1), ("6–10", 1), ("11–20", 0), ("21–30", 0)]
+    assert found["kind"] == [("0", 0.35), ("1", 0.35), ("2", 0.3)]
+    assert batch.systems[0].mean == pytest.approx(8 / 3)
+    for kind, start in (("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")):
+        evalsite("plot", "study", tmp_path, "--format", kind)
+        assert [f.read_bytes().startswith(start) for f in tmp_path.glob(f"*.{kind}")] == [True] * 3
+    assert "60 distinct items and 60 ratings by 1 rater" in evalsite("methods", "study")

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from xml.sax.saxutils import escape
 
-from hits.channels.mturk.sandbox.market import Hit, Market, Record, new_id, require
+from hits.sandbox.market import Hit, Market, Record, new_id, require
 
 SCHEMA = "http://mechanicalturk.amazonaws.com/AWSMechanicalTurkDataSchemas/2005-10-01"
 AGREEING = 0.7

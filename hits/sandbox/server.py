@@ -13,8 +13,8 @@ from django.conf import settings
 from django.template.loader import render_to_string
 
 from evalsite.errors import InputError
-from hits.channels.mturk.sandbox import workers
-from hits.channels.mturk.sandbox.market import Market, Record, RequestError, require
+from hits.sandbox import workers
+from hits.sandbox.market import Market, Record, RequestError, require
 
 LISTED = 50
 MAX_BODY = 1_000_000

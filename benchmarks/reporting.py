@@ -1,0 +1,61 @@
+"""`report` and `analyze`, timed: python -m benchmarks.reporting"""
+
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import typer
+
+from benchmarks import bulk, inputs
+from benchmarks.installation import temporary
+
+WARM = """
+import time, django
+django.setup()
+from hits.models import Study
+from hits.reports import formats, results
+for _ in range(3):
+    started = time.perf_counter()
+    formats.as_table(results.study_report(Study.named("table2")))
+    print(f"the report in a running process: {time.perf_counter() - started:.2f} s")
+"""
+
+
+def write_ratings(path: Path, size: int) -> Path:
+    """Three ratings an item on a scale of five, by 2,000 raters, for six systems."""
+    chance = random.Random(1)
+    with path.open("w") as file:
+        file.write("item,system,rater,label\n")
+        for item in range(size // 3 + 1):
+            quality = chance.gauss(3.3, 1)
+            for rater in chance.sample(range(2000), 3):
+                label = min(5, max(1, round(chance.gauss(quality + rater % 5 / 5, 1))))
+                file.write(f"input-{item // 6},system-{item % 6},worker-{rater},{label}\n")
+    return path
+
+
+def main(ratings: int = 1_000_000, sample: int = 500, postgres: str | None = None) -> None:
+    with temporary(postgres) as site:
+        names = [f"system-{seed}" for seed in range(6)]
+        for seed, name in enumerate(names):
+            site.run(
+                "import", name, inputs.write_assertions(site.home / "in.csv", sample * 40, seed)
+            )
+        batches = bulk.TABLE_2.replace("sample = 500", f"sample = {sample}")
+        site.run("study", "create", inputs.write_study(site.home, "table2", names, batches))
+        site.run("simulate", "table2", "--raters", 40)
+        for _ in range(2):
+            bulk.show(site, f"report on {36 * sample:,} ratings", "report", "table2")
+        settings = {"DJANGO_SETTINGS_MODULE": "evalsite.settings"}
+        subprocess.run([sys.executable, "-c", WARM], env=site.environment() | settings, check=True)
+        bulk.show(site, "archive", "archive", "table2", site.home / "study.zip")
+        file = write_ratings(site.home / "ratings.csv", ratings)
+        for flags in (["--system", "system", "--positive", "4,5"], []):
+            bulk.show(
+                site, f"analyze {ratings:,} ratings {' '.join(flags)}", "analyze", file, *flags
+            )
+
+
+if __name__ == "__main__":
+    typer.run(main)

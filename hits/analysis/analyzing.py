@@ -1,0 +1,130 @@
+"""From files of ratings, or a study's archive, to a report. Nothing is stored."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from evalsite.errors import InputError
+from hits.analysis import reading, scales
+from hits.analysis.columns import SLOT, Options, Reading, plan_reading
+from hits.channels.mturk.collecting import SIMULATED_PREFIX
+from hits.channels.mturk.results import EMPTY
+from hits.questions import BUILT_IN, load_question
+from hits.reports import archives, gathering, results
+from hits.reports.evidence import CANDIDATES, FACET, Design, Evidence, Origin, Scale
+from hits.reports.shapes import Report
+
+MAX_SYSTEMS = 100
+
+
+def analyze(paths: Sequence[Path], options: Options) -> Report:
+    by = [name.casefold() for name in options.by]
+    if any(map(archives.is_archive, paths)):
+        if len(paths) > 1 or replace(options, by=()) != Options():
+            raise InputError("An archive describes itself. Give it alone, with no flag but --by.")
+        return results.report(*archives.read(paths[0]), by)
+    readings = [plan_reading(path, options) for path in paths]
+    left_out: Counter[str] = Counter()
+    frames = [usable(one, source, options, left_out) for source, one in enumerate(readings)]
+    if len({(tuple(f.columns), r.question) for f, r in zip(frames, readings, strict=True)}) > 1:
+        raise InputError("The files have different columns. Analyze each on its own.")
+    frame, first = pl.concat(frames), readings[0]
+    del frames
+    simulated = frame["rater"].str.contains(rf"^{SIMULATED_PREFIX}\d+$").any()
+    simulated |= "origin" in frame.columns and (frame["origin"] == "simulated").any()
+    parts = (
+        frame.partition_by("batch", as_dict=True)
+        if first.is_our_export
+        else {(first.question,): frame}
+    )
+    batches = [
+        evidence(str(name), part, first, options, left_out) for (name,), part in parts.items()
+    ]
+    notes = [gathering.SIMULATED] * simulated + first.notes
+    if left_out := +left_out:
+        notes.append(f"Left out: {', '.join(f'{n:,} {what}' for what, n in left_out.items())}.")
+    origin = Origin(study=", ".join(path.name for path in paths), simulated=simulated, notes=notes)
+    return results.report(origin, batches, by)
+
+
+def usable(one: Reading, source: int, options: Options, left_out: Counter[str]) -> pl.DataFrame:
+    path, read = one.table.path, reading.read(one, source)
+    frame = read.frame
+    if frame.height:
+        written = frame["answer"].unique()
+        frame = frame.filter(
+            ~pl.col("answer").is_in(
+                written.filter(written.str.to_lowercase().is_in(EMPTY)).implode()
+            )
+        )
+    left_out.update(read.left_out | Counter({"missing answers": read.frame.height - frame.height}))
+    if not frame.height:
+        raise InputError(f"{path}: found no ratings in the column '{one.slots[0].label}'.")
+    for what, is_empty in (("item", pl.col("unnamed")), ("system", pl.col("system") == "")):
+        if (row := frame.filter(is_empty)["row"].first()) is not None:
+            raise InputError(
+                f"{path}: row {int(str(row)) + 1} under the header has an answer and no {what}. "
+                "Fill it in or remove the row."
+            )
+    by_system_alone = options.item and SLOT in options.system and SLOT not in options.item
+    if by_system_alone and frame.select("row", "item", "system").is_duplicated().any():
+        raise InputError(f"{path}: this --item would merge slots of one row. Put {SLOT} in it.")
+    return frame.drop("row", "unnamed")
+
+
+def scale(name: str, seen: list[str], one: Reading, options: Options, notes: list[str]) -> Scale:
+    if (
+        one.is_our_export
+        and name in BUILT_IN
+        and not (options.positive or options.abstain or options.order)
+    ):
+        known = Scale.of(load_question(name))
+        if set(seen) <= set(known.values):
+            return known
+    return scales.scale_of(seen, options, notes)
+
+
+def evidence(
+    name: str, frame: pl.DataFrame, one: Reading, options: Options, left_out: Counter[str]
+) -> Evidence:
+    shares_items = one.is_our_export and one.slots[0].system == "systems"
+    names_raters = bool((frame["rater"] != "").any())
+    spelling = scales.spellings(dict(frame["answer"].value_counts().iter_rows()))
+    whole = pl.col("item") if shares_items else pl.col("item") ^ pl.col("system").hash(1)
+    # A rating whose rater is unknown is taken as that of someone who gave no other.
+    stranger = pl.int_range(pl.len(), dtype=pl.UInt64)
+    frame = frame.with_columns(
+        input=pl.col("item").reinterpret(signed=True),
+        item=whole.reinterpret(signed=True),
+        rater=pl.when(pl.col("rater") == "").then(stranger).otherwise(pl.col("rater").hash()),
+        answer=pl.col("answer").replace(spelling),
+    )
+    first = frame.filter((pl.col("item").hash(2) ^ pl.col("rater").hash(3)).is_first_distinct())
+    left_out["repeats of a rater on an item"] += frame.height - first.height
+    candidates = first.filter(pl.col("item").is_first_distinct())
+    if shares_items:
+        candidates = candidates.with_columns(pl.col("system").str.split("|")).explode("system")
+    if len(systems := sorted(candidates["system"].unique())) > MAX_SYSTEMS:
+        raise InputError(
+            f"--system gives {len(systems):,} systems, and the limit is {MAX_SYSTEMS}."
+        )
+    notes: list[str] = []
+    found = scale(name, sorted(set(spelling.values())), one, options, notes)
+    design = Design(
+        name=name or "ratings",
+        question=name,
+        scale=found,
+        systems=systems,
+        names_raters=names_raters,
+        notes=notes,
+    )
+    always = pl.col("unconditional") != "no" if "unconditional" in first.columns else pl.lit(True)
+    ratings = first.select(
+        "item", "rater", "answer", counted=True, unconditional=always, excluded=False
+    )
+    facets = {FACET + by.casefold(): pl.col(f"facet{index}") for index, by in enumerate(options.by)}
+    candidates = candidates.with_columns(withdrawn=False, group=pl.lit(""))
+    return Evidence(design, ratings, candidates.select(*CANDIDATES, **facets))

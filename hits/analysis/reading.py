@@ -1,0 +1,82 @@
+"""Reads a file's ratings into one frame, a row each."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import itemgetter
+
+import polars as pl
+
+from evalsite.database import chunks
+from hits.analysis.columns import Reading, Slot
+from hits.channels.mturk import results
+
+CHUNK_ROWS = 50_000
+EXPORTED = ["batch", "origin", "unconditional"]
+
+
+@dataclass(frozen=True)
+class Read:
+    frame: pl.DataFrame
+    """`item` is a hash of what names it, apart from its system."""
+    left_out: Counter[str]
+
+
+def rows(reading: Reading, wanted: list[str], left_out: Counter[str]) -> Iterator[tuple[str, ...]]:
+    table = reading.table
+    # An MTurk row may stop short of its empty answers, but any other short row is a damaged one.
+    needed = [name for name in wanted if name in table.header and not name.startswith("answer.")]
+    if len(reading.slots) > 1:
+        needed = [name for name in reading.slots[0].item if name in needed]
+    if {results.PACKED, "assignmentstatus", "reject"}.isdisjoint(table.header):
+        pick = itemgetter(*map(table.header.index, wanted), 0)
+        yield from (pick(cells) for _, cells in table.rows(needed))
+        return
+    for _, row in results.rows(table, needed):
+        if results.is_rejected(row):
+            left_out["rejected rows"] += 1
+        else:
+            yield (*(row.get(name, "") for name in wanted), "")
+
+
+def read(reading: Reading, source: int) -> Read:
+    """`source` keeps the rows of different files apart, where a row is its own item."""
+    extras = [name for name in EXPORTED if reading.is_our_export and name in reading.header]
+    named = [n for s in reading.slots for n in (*s.item, s.label, s.rater, s.system, *s.facets)]
+    wanted = list(dict.fromkeys(filter(None, [*named, *extras])))
+    left_out: Counter[str] = Counter()
+    pieces, done = [], 0
+    schema = dict.fromkeys([*map(column, wanted), "unused"], pl.String)
+    for chunk in chunks(rows(reading, wanted, left_out), CHUNK_ROWS):
+        frame = pl.DataFrame(list(zip(*chunk, strict=True)), schema, orient="col")
+        frame = frame.with_row_index("row", done).with_columns(source=pl.lit(source))
+        slots = [ratings(frame, slot, extras) for slot in reading.slots]
+        pieces.append(pl.concat(slots).sort("row", maintain_order=True))
+        done += len(chunk)
+    whole = pl.concat(pieces) if pieces else pl.DataFrame()
+    return Read(whole, left_out)
+
+
+def column(name: str) -> str:
+    """polars reads some names as patterns."""
+    return f"cell:{name}"
+
+
+def ratings(frame: pl.DataFrame, slot: Slot, extras: list[str]) -> pl.DataFrame:
+    def cell(name: str, otherwise: str = "") -> pl.Expr:
+        return pl.col(column(name)) if name else pl.lit(otherwise)
+
+    parts = [cell(name) for name in slot.item if name != slot.system]
+    key = pl.concat_str([*parts, pl.lit(slot.number)], separator="\0")
+    if not slot.item:
+        key = pl.concat_str(["source", "row"], separator=" ")
+    return frame.select(
+        "row",
+        item=key.hash(),
+        unnamed=pl.all_horizontal(cell(name) == "" for name in slot.item) if slot.item else False,
+        rater=pl.lit(slot.label) if slot.own_rater else cell(slot.rater),
+        answer=cell(slot.label),
+        system=cell(slot.system, "all"),
+        **{f"facet{index}": cell(name) for index, name in enumerate(slot.facets)},
+        **{name: cell(name) for name in extras},
+    )

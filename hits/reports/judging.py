@@ -1,0 +1,119 @@
+"""From a batch's ratings to what is known of each item."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from hits.reports.evidence import Design, Evidence
+from hits.stats import dawid_skene, votes
+from hits.stats.raters import Panel
+from hits.stats.votes import Counts
+
+MAX_DAWID_SKENE_ANSWERS = 20
+
+
+@dataclass(frozen=True)
+class Judged:
+    """Ratings as arrays. Items are numbered by their place in `numbers`."""
+
+    design: Design
+    numbers: Counts
+    item: Counts
+    rater: Counts
+    answer: Counts
+    unconditional: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, evidence: Evidence, ratings: pl.DataFrame) -> "Judged":
+        shown = evidence.candidates.filter(~pl.col("withdrawn"))["item"].drop_nulls()
+        numbers = shown.unique().sort().to_numpy()
+        ratings = ratings.filter(pl.col("item").is_in(shown.implode()))
+        answers = ratings["answer"].cast(pl.Enum(evidence.design.scale.values)).to_physical()
+        return cls(
+            evidence.design,
+            numbers,
+            np.searchsorted(numbers, ratings["item"].to_numpy()),
+            ratings["rater"].rank("dense").to_numpy().astype(np.int64) - 1,
+            answers.to_numpy().astype(np.int64),
+            ratings["unconditional"].to_numpy(),
+        )
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.numbers), len(self.design.scale.values)
+
+    @cached_property
+    def is_positive(self) -> NDArray[np.bool_]:
+        """For each of the scale's values, like `is_answer`."""
+        return np.isin(self.design.scale.values, self.design.scale.positive)
+
+    @cached_property
+    def is_answer(self) -> NDArray[np.bool_]:
+        return ~np.isin(self.design.scale.values, self.design.scale.abstaining)
+
+    @cached_property
+    def counts(self) -> Counts:
+        return votes.tally(self.item, self.answer, self.shape)
+
+    @cached_property
+    def fair_counts(self) -> Counts:
+        """Later ratings are asked for only where raters disagree, so they would bias these."""
+        kept = self.unconditional
+        return (
+            self.counts
+            if kept.all()
+            else votes.tally(self.item[kept], self.answer[kept], self.shape)
+        )
+
+    def folded(self, counts: Counts) -> Counts:
+        sides = self.is_positive, self.is_answer & ~self.is_positive
+        return np.column_stack([counts[:, side].sum(axis=1) for side in sides])
+
+    @cached_property
+    def wanted(self) -> Counts:
+        rated: Counts = self.counts.sum(axis=1)
+        return np.full_like(rated, self.design.raters) if self.design.raters else rated
+
+    @cached_property
+    def verdicts(self) -> Counts:
+        positive, negative = self.folded(self.counts).T
+        rated = self.counts.sum(axis=1)
+        return votes.verdicts(positive, negative, rated, self.wanted, self.design.stop_early)
+
+    @cached_property
+    def majorities(self) -> Counts:
+        """Under early stopping, of the unconditional ratings: the others stop at a side's win."""
+        return votes.majorities(self.fair_counts * self.is_answer, self.fair_counts.sum(axis=1))
+
+    @cached_property
+    def panel(self) -> Panel | None:
+        if not self.design.names_raters:
+            return None
+        positive = self.is_positive[self.answer]
+        return Panel.of(self.item, self.rater, positive, self.unconditional, self.wanted)
+
+    @cached_property
+    def modelled(self) -> Counts | None:
+        """Dawid and Skene's choice for each item: a verdict, or without sides an answer."""
+        said, shape = self.is_answer[self.answer], self.shape
+        answer = self.answer[said]
+        if self.design.scale.positive:
+            answer, shape = np.where(self.is_positive[answer], 0, 1), (shape[0], 2)
+        if not self.design.names_raters or not said.any() or shape[1] > MAX_DAWID_SKENE_ANSWERS:
+            return None
+        return dawid_skene.likeliest(self.item[said], self.rater[said], answer, shape)
+
+
+def counted(evidence: Evidence) -> Judged:
+    return Judged.of(evidence, evidence.ratings.filter("counted"))
+
+
+def with_excluded(evidence: Evidence) -> Judged | None:
+    """As if nobody had been excluded: each item's earliest N."""
+    if not evidence.ratings["excluded"].any():
+        return None
+    earliest = pl.int_range(pl.len()).over("item") < evidence.design.raters
+    return Judged.of(evidence, evidence.ratings.filter(earliest))

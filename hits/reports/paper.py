@@ -1,0 +1,80 @@
+"""Batches side by side, as papers set them, each table with its caption."""
+
+from collections.abc import Sequence
+
+from evalsite.tables.grids import Grid, raised
+from hits.reports import tables
+from hits.reports.shapes import BatchResult, Report
+from hits.reports.tables import BLANK, percent
+
+
+def paper_tables(report: Report) -> list[tuple[Grid, str]]:
+    alike: dict[str | None, list[BatchResult]] = {}
+    for batch in report.batches:
+        alike.setdefault(batch.by, []).append(batch)
+    found = [(paper_grid(batches), caption(report, batches)) for batches in alike.values()]
+    for batch in report.batches:
+        further = tables.section(report, batch).further
+        broken_down = further[len(further) - len(batch.breakdowns) :]
+        found += [(grid, f"{tables.title(batch)}. {heading}.") for heading, grid in broken_down]
+    return found
+
+
+def columns(batch: BatchResult) -> list[tables.Column]:
+    if not batch.has_sides:
+        return tables.columns(batch, brief=True)
+    # With two options and nothing undecided, the negative share would only repeat the other.
+    both_sides = "ordinal" in batch.alpha or any(result.undecided for result in batch.systems)
+    negative: tables.Column = (
+        batch.negative_label,
+        lambda one: percent((one.negative or 0) / one.items),
+    )
+    return [
+        (batch.positive_label, lambda one: percent(one.precision)),
+        *[negative] * both_sides,
+        ("95% CI", lambda one: tables.interval(one.ci)),
+    ]
+
+
+def paper_grid(batches: Sequence[BatchResult]) -> Grid:
+    header = tables.label_header(batches[0])
+    text_columns, spans = len(header), []
+    results = [
+        {
+            tuple(row.labels): row
+            for row in tables.rows(tables.labelled_groups(batch, overall=False))
+        }
+        for batch in batches
+    ]
+    lines = {labels: list(labels) for found in results for labels in found}
+    for batch, found in zip(batches, results, strict=True):
+        shown = columns(batch)
+        header += [heading for heading, _ in shown]
+        spans.append((tables.title(batch), len(shown)))
+        for labels, line in lines.items():
+            if (row := found.get(labels)) and row.result.items:
+                first, *rest = (show(row.result) for _, show in shown)
+                line += [first + raised(row.letters), *rest]
+            else:
+                line += [BLANK] * len(shown)
+    return Grid(header, list(lines.values()), text_columns, spans)
+
+
+def caption(report: Report, batches: Sequence[BatchResult]) -> str:
+    kind = "Simulated" if report.simulated else "Human"
+    whose = f"{report.raters_per_item} raters" if report.raters_per_item else "their raters"
+    sentences = [
+        f"{kind} evaluation{tables.caveats(report)}: percent of items by the majority of {whose}."
+    ]
+    if batches[0].has_sides:
+        allows = "items and raters" if batches[0].raters is not None else "items"
+        sentences.append(f"The interval of the positive share allows for the choice of {allows}.")
+    if any(test.p is not None for batch in batches for test in batch.comparisons):
+        sentences.append(tables.LETTERS)
+    for batch in batches:
+        level = "ordinal" if "ordinal" in batch.alpha else "nominal"
+        alpha = tables.alpha_text(batch.alpha[level], 2)
+        sentences.append(
+            f"{tables.title(batch)}: {tables.size_note(batch)[:-1]}, {level} alpha {alpha}."
+        )
+    return " ".join(sentences)

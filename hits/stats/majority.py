@@ -1,0 +1,15 @@
+"""When a majority can no longer change. It holds for numbers and for arrays of them alike."""
+
+from typing import Any
+
+
+def least_ratings(raters: int) -> int:
+    """The fewest that can make a majority. Under early stopping, every item gets these."""
+    return raters // 2 + 1
+
+
+def is_settled(positive: Any, negative: Any, rated: Any, raters: Any) -> Any:
+    to_come = raters - rated
+    is_won = (2 * positive > raters) | (2 * negative > raters)
+    is_lost = (2 * (positive + to_come) <= raters) & (2 * (negative + to_come) <= raters)
+    return is_won | (is_lost & (rated >= least_ratings(raters)))
