@@ -16,6 +16,8 @@ COMMANDS = {
     "generate": ("generation.commands.models:generate", "Generate assertions, premises or texts"),
     "systems": ("generation.commands.systems:systems", "List the systems, or describe one"),
     "dump": ("generation.commands.systems:dump", "Write a system's candidates as CSV"),
+    "browse": ("generation.commands.browse:browse", "Search, rank, count and join assertions"),
+    "score": ("generation.commands.score:score", "Score systems by recall, BLEU or BERTScore"),
     "study": ("hits.commands.study:study", "Create, launch, follow, pay and close studies"),
     "simulate": ("hits.commands.results:simulate", "Rehearse a study with simulated raters"),
     "sandbox": ("hits.commands.sandbox:sandbox", "Run a stand-in for MTurk, with play money"),

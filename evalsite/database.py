@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.conf import settings
 from django.core.management import call_command
@@ -13,6 +13,9 @@ from django.db import OperationalError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from evalsite.errors import InputError
+
+if TYPE_CHECKING:
+    import polars
 
 Value = TypeVar("Value")
 
@@ -88,6 +91,13 @@ def query(sql: str, *values: object) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql % tuple(slots), flat)
         return list(cursor.fetchall()) if cursor.description else []
+
+
+def frame(rows: Sequence[Sequence[Any]], schema: dict[str, Any]) -> "polars.DataFrame":
+    import polars  # deferred: slow to import
+
+    columns = list(zip(*rows, strict=True)) or [()] * len(schema)
+    return polars.DataFrame(columns, schema, orient="col", strict=False)
 
 
 def row_lock() -> str:

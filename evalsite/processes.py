@@ -32,7 +32,10 @@ class Program:
 
 
 def models_installed() -> bool:
-    return all(find_spec(package) for package in ("torch", "transformers", "accelerate"))
+    return all(
+        find_spec(package)
+        for package in ("torch", "transformers", "accelerate", "sentence_transformers")
+    )
 
 
 def worker(queue: str) -> Program:

@@ -98,7 +98,12 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "schedule")
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": 15, "options": {"expires": 15}}
-    for task in ("evalsite.tasks.sweep", "hits.tasks.sweep", "hits.tasks.sync")
+    for task in (
+        "evalsite.tasks.sweep",
+        "generation.tasks.index",
+        "hits.tasks.sweep",
+        "hits.tasks.sync",
+    )
 }
 
 LOGGING = {

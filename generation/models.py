@@ -17,7 +17,7 @@ class System(Staged):
     columns = models.JSONField(default=list, help_text="`dataset`, if used, and the metadata keys")
 
     def parts(self) -> list[models.QuerySet[Any]]:
-        return [self.candidates.all()]
+        return [self.scores.all(), self.candidates.all()]
 
 
 class Candidate(models.Model):
@@ -44,3 +44,22 @@ CANDIDATE_COLUMNS = [
     *("score", "position", "metadata"),
 ]
 """The order of the values in a bulk insert."""
+
+
+class Score(models.Model):
+    """One number of an automatic metric."""
+
+    system = models.ForeignKey(System, models.DO_NOTHING, related_name="scores")
+    metric = models.TextField()
+    dataset = models.TextField(default="")
+    name = models.TextField()
+    value = models.FloatField()
+    count = models.PositiveIntegerField(default=0, help_text="Inputs, or subjects")
+    settings = models.TextField()
+    basis = models.TextField(default="", help_text="The same for the same references")
+    details = models.JSONField(help_text="A curve, examples, or each candidate's own value")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["system", "dataset", "name"], name="score_once")
+        ]

@@ -10,12 +10,12 @@ from evalsite.tables.reading import read_list
 from evalsite.tomlfiles import read_toml
 from generation import kinds
 from generation.models import System
+from generation.pools import Pool, pools_of
 from generation.wording import Wording, load_wording
 from hits import money, sampling
 from hits.items import ItemDraft, word_and_mix
 from hits.known import Known, read_known
 from hits.models import Batch, Study
-from hits.pools import Pool, pools_of
 from hits.questions import load_question
 from hits.studyfile import BatchSpec, StudySpec
 from hits.summaries import PoolSummary, Summary

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from generation.kinds import ASSERTION, PREMISE, Kind, stable_hash
+from generation.pools import Member
 from generation.wording import Wording
-from hits.pools import Member
 from hits.sampling import Drawn
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from evalsite.errors import InputError
 from generation.kinds import ASSERTION, Kind
+from generation.pools import Member
 from generation.wording import Wording
 from hits import items
-from hits.pools import Member
 from hits.questions import Question
 
 MAX_ITEMS = 1000

@@ -5,10 +5,9 @@ from typing import Any
 
 import polars as pl
 
-from evalsite.database import query
+from evalsite.database import frame, query
 from evalsite.tables.grids import Grid
 from hits.models import REPORTED, Batch, Rater, Study
-from hits.reports.gathering import frame
 from hits.reports.tables import count, decimal, percent
 
 LEAST_PAGE = 5

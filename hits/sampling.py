@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generation.kinds import stable_hash
-from hits.pools import Member, Pool
+from generation.pools import Member, Pool
 
 
 @dataclass(frozen=True)

@@ -121,6 +121,6 @@ def latex_spans(grid: Grid) -> list[str]:
     last = grid.text_columns
     for title, columns in grid.spans:
         headings.append(rf"\multicolumn{{{columns}}}{{c}}{{{latex_text(title)}}}")
-        rules.append(rf"\cmidrule(lr){{{last + 1}-{last + columns}}}")
+        rules += [rf"\cmidrule(lr){{{last + 1}-{last + columns}}}"] * bool(title)
         last += columns
     return [" & ".join(headings) + r" \\", " ".join(rules)] if grid.spans else []

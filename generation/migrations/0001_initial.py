@@ -71,6 +71,39 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Score",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("metric", models.TextField()),
+                ("dataset", models.TextField(default="")),
+                ("name", models.TextField()),
+                ("value", models.FloatField()),
+                ("count", models.PositiveIntegerField(default=0, help_text="Inputs, or subjects")),
+                ("settings", models.TextField()),
+                (
+                    "basis",
+                    models.TextField(default="", help_text="The same for the same references"),
+                ),
+                (
+                    "details",
+                    models.JSONField(help_text="A curve, examples, or each candidate's own value"),
+                ),
+                (
+                    "system",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="scores",
+                        to="generation.system",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Candidate",
             fields=[
                 (
@@ -113,6 +146,12 @@ class Migration(migrations.Migration):
             model_name="system",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("stage", "ready")), fields=("name",), name="system_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="score",
+            constraint=models.UniqueConstraint(
+                fields=("system", "dataset", "name"), name="score_once"
             ),
         ),
         migrations.AddIndex(

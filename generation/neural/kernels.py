@@ -28,7 +28,7 @@ def linear(weight: Tensor, bias: Tensor | None, rows: Tensor) -> Tensor:
 def speed_up(network: Any) -> None:
     """Multiplies with oneDNN: torch's default, MKL, has under half its speed on AMD processors."""
     is_x86 = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-    applies = network.device.type == "cpu" and network.dtype == torch.float32
+    applies = network.device.type == "cpu" and next(network.parameters()).dtype == torch.float32
     if not (applies and is_x86 and torch.backends.mkldnn.is_available()):
         return
     for layer in network.modules():

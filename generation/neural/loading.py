@@ -1,5 +1,7 @@
 """Loads a model from a folder or the hub: safetensors only, and never the model's own code."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -58,11 +60,23 @@ class LanguageModel:
         }
 
 
-def load(source: str, dtype: str = "float32") -> LanguageModel:
-    """On CUDA when there is one."""
+@contextmanager
+def explaining(source: str) -> Iterator[None]:
+    """For loading: quiet, and with one message if it fails."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
+        yield
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Cannot load the model '{source}': {str(error).splitlines()[0]} "
+            "Name a model that you trained, a folder with safetensors weights, or a hub id."
+        ) from error
+
+
+def load(source: str, dtype: str = "float32") -> LanguageModel:
+    """On CUDA when there is one."""
+    with explaining(source):
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
         family: Any = transformers.AutoModelForCausalLM
         if config.is_encoder_decoder:
@@ -81,10 +95,5 @@ def load(source: str, dtype: str = "float32") -> LanguageModel:
             raise ValueError("Its tokenizer's files are missing.")
         if not config.is_encoder_decoder and getattr(config, "is_decoder", True) is False:
             raise ValueError("It is an encoder, which cannot write text.")
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"Cannot load the model '{source}': {str(error).splitlines()[0]} "
-            "Name a model that you trained, a folder with safetensors weights, or a hub id."
-        ) from error
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
     return LanguageModel(network.to("cuda" if torch.cuda.is_available() else "cpu"), tokenizer)

@@ -16,7 +16,7 @@ from evalsite.tables.writing import csv_text, unguard
 from generation.models import System
 from hits.models import Batch, Study
 from hits.reports import gathering, methods, results
-from hits.reports.evidence import CANDIDATES, RATINGS, Design, Evidence, Origin
+from hits.reports.evidence import CANDIDATES, NUMBER, RATINGS, Design, Evidence, Origin
 from hits.reports.formats import FORMATS
 from hits.studyfile import as_toml
 
@@ -117,7 +117,9 @@ def from_csv(content: bytes, schema: dict[str, Any]) -> pl.DataFrame:
     frame = pl.read_csv(io.BytesIO(content), infer_schema=False)
     for name in frame.columns:
         kind = schema.get(name, pl.String)
-        if kind == pl.String:
+        if name.startswith(NUMBER):
+            frame = frame.with_columns(frame[name].cast(pl.Float64))
+        elif kind == pl.String:
             cells = frame[name].fill_null("")
             guarded = cells.filter(cells.str.starts_with("'")).unique()
             frame = frame.with_columns(cells.replace({cell: unguard(cell) for cell in guarded}))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 import pydantic
 
+from generation.metrics.results import Metrics
 from hits.questions import Question
 from hits.summaries import PoolSummary
 
@@ -24,8 +25,8 @@ CANDIDATES = {
     "input": pl.Int64(),
     "group": pl.String(),
 }
-"""A failed one has no item. Further columns, named with `FACET`, hold what to break down by."""
-FACET = "by:"
+"""A failed one has no item. Further columns hold what to break down by, or numbers about it."""
+FACET, NUMBER = "by:", "number:"
 
 
 class Scale(pydantic.BaseModel, frozen=True):
@@ -74,6 +75,7 @@ class Origin(pydantic.BaseModel, frozen=True):
     state: str | None = None
     simulated: bool = False
     raters_verified: bool = False
+    metrics: Metrics = Metrics()
     notes: list[str] = []
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from evalsite.tables import grids
 from evalsite.tables.writing import csv_text, workbook
@@ -16,6 +17,8 @@ def as_table(report: Report) -> str:
         part = tables.section(report, batch)
         blocks.append("\n".join([part.title, grids.as_text(part.grid), *part.notes]))
         blocks += [f"{title}\n{grids.as_text(grid)}" for title, grid in part.further]
+    blocks += [f"{title}\n{grids.as_text(grid)}" for title, grid in report.metrics.grids()]
+    blocks.append("\n".join(report.metrics.notes()))
     return "\n\n".join(filter(None, [*blocks, "\n".join(report.notes)])) + "\n"
 
 
@@ -28,6 +31,9 @@ def as_markdown(report: Report) -> str:
         blocks.append(grids.markdown_text(" ".join(part.notes)))
         for title, grid in part.further:
             blocks += [f"### {grids.markdown_text(title)}", grids.as_markdown(grid)]
+    for title, grid in report.metrics.grids():
+        blocks += [f"## {title}", grids.as_markdown(grid)]
+    blocks += map(grids.markdown_text, report.metrics.notes())
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -36,8 +42,12 @@ def as_latex(report: Report) -> str:
     return "% Needs \\usepackage{booktabs}.\n" + "\n\n".join(blocks) + "\n"
 
 
+def as_data(report: Report) -> dict[str, Any]:
+    return asdict(report) | {"metrics": report.metrics.model_dump()}
+
+
 def as_json(report: Report) -> str:
-    return json.dumps(asdict(report), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return json.dumps(as_data(report), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 def as_csv(report: Report) -> str:
@@ -45,7 +55,11 @@ def as_csv(report: Report) -> str:
 
 
 def as_xlsx(report: Report) -> bytes:
-    return workbook({name: rows for name in sheets.SHEETS if (rows := sheets.sheet(report, name))})
+    found = {name: sheets.sheet(report, name) for name in sheets.SHEETS}
+    found["Metrics"] = sheets.rows(
+        [one.model_dump(exclude={"curve", "basis"}) for one in report.metrics.values]
+    )
+    return workbook({name: rows for name, rows in found.items() if rows})
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,26 @@
 """Reads a stored study's evidence."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection
 
 import polars as pl
 
-from evalsite.database import query
+from evalsite.database import frame, query
 from evalsite.errors import InputError, suggestion
-from generation.models import System
+from evalsite.tables.numbers import MISSING
+from generation.metrics import results as metrics
+from generation.models import Score, System
 from hits import planning
 from hits.models import REPORTED, Batch, Rater, Study
-from hits.reports.evidence import CANDIDATES, FACET, RATINGS, Design, Evidence, Origin, Scale
+from hits.reports.evidence import (
+    CANDIDATES,
+    FACET,
+    NUMBER,
+    RATINGS,
+    Design,
+    Evidence,
+    Origin,
+    Scale,
+)
 from hits.summaries import Summary
 
 
@@ -45,6 +55,7 @@ def origin(study: Study) -> Origin:
         state=study.state,
         simulated=study.simulated,
         raters_verified=verified,
+        metrics=metrics.stored(study.spec.systems),
         notes=notes,
     )
 
@@ -68,11 +79,6 @@ def design(batch: Batch) -> Design:
         shared_subjects=summary.shared_subjects,
         notes=summary.overlap_note(study.kind, spec.paired),
     )
-
-
-def frame(rows: Sequence[Sequence[Any]], schema: dict[str, Any]) -> pl.DataFrame:
-    columns = list(zip(*rows, strict=True)) or [()] * len(schema)
-    return pl.DataFrame(columns, schema, orient="col", strict=False)
 
 
 def ratings(batch: Batch) -> pl.DataFrame:
@@ -101,7 +107,8 @@ def ratings(batch: Batch) -> pl.DataFrame:
 
 def candidates(batch: Batch, facets: Collection[str]) -> pl.DataFrame:
     fields = {
-        "pk": pl.Int64,
+        "candidate": pl.Int64,
+        "candidate__score": pl.Float64,
         "system__name": pl.String,
         "item__number": pl.Int64,
         "item__withdrawn": pl.Boolean,
@@ -128,4 +135,25 @@ def candidates(batch: Batch, facets: Collection[str]) -> pl.DataFrame:
             spelling = {cell.casefold(): cell for cell in sorted(set(cells), reverse=True)}
             cells = [spelling[cell.casefold()] for cell in cells]
         columns.append(pl.Series(FACET + name, cells, pl.String))
-    return found.select(*CANDIDATES, *columns)
+    return found.select(*CANDIDATES, *columns, *numbers(batch, found))
+
+
+def numbers(batch: Batch, picks: pl.DataFrame) -> list[pl.Series]:
+    """Whatever might foretell a verdict: scores, metrics, and metadata that is all numbers."""
+    found = {"score": picks["candidate__score"]}
+    systems = System.ready().filter(name__in=batch.study.spec.systems)
+    if names := {name for system in systems for name in system.columns} - {"dataset", "xintent"}:
+        stored = list(batch.picks.order_by("pk").values_list("candidate__metadata", flat=True))
+        for name in sorted(names):
+            cells = pl.Series([(metadata or {}).get(name) for metadata in stored], dtype=pl.String)
+            values = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+            blank = cells.str.to_lowercase().is_in(MISSING).fill_null(True)
+            found |= {name: values} if (values.is_not_null() | blank).all() else {}
+    each: dict[str, dict[int, float]] = {}
+    for score in Score.objects.filter(system__in=systems, details__has_key="each").order_by("name"):
+        own = zip(score.details["candidates"], score.details["each"], strict=True)
+        each.setdefault(score.name, {}).update(own)
+    for name, known in each.items():
+        found[name] = pl.Series(list(map(known.get, picks["candidate"])), dtype=pl.Float64)
+    usable = {name: values.fill_nan(None) for name, values in found.items()}
+    return [values.alias(NUMBER + name) for name, values in usable.items() if values.count()]

@@ -1,8 +1,10 @@
 """Batches side by side, as papers set them, each table with its caption."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from evalsite.tables.grids import Grid, raised
+from generation.metrics.results import Metrics
 from hits.reports import tables
 from hits.reports.shapes import BatchResult, Report
 from hits.reports.tables import BLANK, percent
@@ -13,11 +15,34 @@ def paper_tables(report: Report) -> list[tuple[Grid, str]]:
     for batch in report.batches:
         alike.setdefault(batch.by, []).append(batch)
     found = [(paper_grid(batches), caption(report, batches)) for batches in alike.values()]
+    said = " ".join(f"{note}." for note in report.metrics.notes())
+    if joined := with_metrics(found[0][0], report.metrics):
+        found[0] = joined, f"{found[0][1]} {said}"
+    else:
+        found += [(grid, f"{title}. {said}") for title, grid in report.metrics.grids()[:1]]
     for batch in report.batches:
         further = tables.section(report, batch).further
         broken_down = further[len(further) - len(batch.breakdowns) :]
         found += [(grid, f"{tables.title(batch)}. {heading}.") for heading, grid in broken_down]
     return found
+
+
+def with_metrics(grid: Grid, metrics: Metrics) -> Grid | None:
+    """The same table with the metrics beside it, if they have the same rows."""
+    keys = [("", *row[: grid.text_columns])[-2:] for row in grid.rows]
+    if not metrics.values or not {(one.dataset, one.system) for one in metrics.values} <= set(keys):
+        return None
+    rows = [
+        [*row, *(metrics.cell(dataset, system, name) for name in metrics.names)]
+        for row, (dataset, system) in zip(grid.rows, keys, strict=True)
+    ]
+    parts = [name.partition(" ") for name in metrics.names]
+    header = [rest or first for first, _, rest in parts]
+    spans = [
+        (title, len(list(own)))
+        for title, own in groupby(first * bool(rest) for first, _, rest in parts)
+    ]
+    return Grid([*grid.header, *header], rows, grid.text_columns, [*grid.spans, *spans])
 
 
 def columns(batch: BatchResult) -> list[tables.Column]:

@@ -1,27 +1,18 @@
-"""A batch's figures. They are drawn without pyplot, whose state all threads would share."""
+"""A report's figures."""
 
-import io
 from collections.abc import Callable
-from typing import Any, Literal
+from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from evalsite import figures
+from evalsite.figures import ACCENT, literal
+from generation.metrics.plots import recall_plot
 from hits.reports import tables
 from hits.reports.shapes import BatchResult, Report, SystemResult
-
-Kind = Literal["svg", "png", "pdf"]
-
-ACCENT = "#0f6b72"
-COLOURS = [ACCENT, "#d55e00", "#56b4e9", "#cc79a7", "#e69f00", "#009e73", "#0072b2", "#555555"]
-MARKERS = "osD^vP*X<"
-
-
-def literal(text: str) -> str:
-    """Between dollar signs matplotlib would read mathematics, and it hides a label after `_`."""
-    return " " + (text if len(text) <= 50 else text[:49] + "…").replace("$", r"\$")
 
 
 def with_errors(results: list[SystemResult]) -> tuple[Any, Any]:
@@ -50,11 +41,10 @@ def by_rank(axes: Axes, batch: BatchResult) -> None:
         }
         shares, errors = with_errors(list(own.values()))
         places = np.array(list(own)) + 0.4 * ((index + 0.5) / len(batch.systems) - 0.5)
-        style = {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
-        axes.errorbar(places, shares, errors, label=literal(system.name), elinewidth=0.6, **style)  # type: ignore[arg-type]
+        label = literal(system.name)
+        axes.errorbar(places, shares, errors, label=label, elinewidth=0.6, **figures.style(index))
     axes.set_xticks(range(len(groups)), [group.value for group in groups])
     axes.set(ylim=(0, 100), xlabel="Rank", ylabel=literal(f"{batch.positive_label} (%)"))
-    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def answers(axes: Axes, batch: BatchResult) -> None:
@@ -69,33 +59,29 @@ def answers(axes: Axes, batch: BatchResult) -> None:
         )
     axes.set_yticks(range(len(shares)), [literal(one.name) for one in batch.systems])
     axes.set(xlim=(0, 100), ylim=(len(shares) - 0.5, -0.5), xlabel="Ratings (%)")
-    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), title="Answer")
 
 
-PLOTS: dict[str, Callable[[Axes, BatchResult], None]] = {
+PLOTS: dict[str, Callable[..., None]] = {
     "precision": precision,
     "rank": by_rank,
     "answers": answers,
 }
 
 
-def draw(report: Report, batch: BatchResult, name: str, kind: Kind) -> bytes:
+def draw(report: Report, batch: BatchResult, name: str, kind: str) -> bytes:
     """The plot `rank` needs a report that is broken down by rank."""
     lines = len(batch.systems) * (max(1, len(batch.groups)) if name == "precision" else 1)
-    figure = Figure(
-        (6.4, 3.2 if name == "rank" else max(2, 1.1 + 0.32 * lines)), layout="constrained"
-    )
-    axes = figure.subplots()
-    PLOTS[name](axes, batch)
-    axes.set_title(literal(tables.title(batch)) + tables.caveats(report), loc="left")
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(file := io.BytesIO(), format=kind, dpi=200)
-    return file.getvalue()
+    height = 3.2 if name == "rank" else max(2, 1.1 + 0.32 * lines)
+    title = literal(tables.title(batch)) + tables.caveats(report)
+    return figures.draw(partial(PLOTS[name], batch=batch), title, kind, height)
 
 
-def files(report: Report, kind: Kind) -> dict[str, bytes]:
-    return {
+def files(report: Report, kind: str) -> dict[str, bytes]:
+    found = {
         f"batch-{number}-{name}.{kind}": draw(report, batch, name, kind)
         for number, batch in enumerate(report.batches, 1)
         for name in PLOTS
     }
+    if any(metric.curve for metric in report.metrics.values):
+        found[f"recall.{kind}"] = recall_plot(report.metrics, kind)
+    return found

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from hits.models import Study
-from hits.reports import breakdowns, gathering, judging, systems
+from hits.reports import breakdowns, gathering, judging, predicting, systems
 from hits.reports.evidence import Evidence, Origin
 from hits.reports.judging import Judged
 from hits.reports.shapes import BatchResult, Report
@@ -34,6 +34,7 @@ def report(origin: Origin, batches: Sequence[Evidence], by: Sequence[str] = ()) 
         batches=[
             batch_result(*pair, by, not incomplete) for pair in zip(batches, judged, strict=True)
         ],
+        metrics=origin.metrics,
         notes=[unfinished] * bool(incomplete) + origin.notes,
     )
 
@@ -82,6 +83,7 @@ def batch_result(
             name: [scorer.group(*part, (), False) for part in breakdowns.split(candidates, name)]
             for name in by
         },
+        predictors=predicting.predictors(candidates, judged),
         subjects=design.subjects,
         shared_subjects=design.shared_subjects,
         notes=design.notes + notes(evidence, judged, saved),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from generation.metrics.results import Metrics
 from hits.stats.agreement import Alpha
 
 Interval = tuple[float, float]
@@ -51,6 +52,15 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class Predictor:
+    system: str
+    name: str
+    items: int
+    auc: float
+    ci: Interval
+
+
+@dataclass(frozen=True)
 class GroupResult:
     value: str
     systems: list[SystemResult]
@@ -83,6 +93,7 @@ class BatchResult:
     by: str | None
     groups: list[GroupResult]
     breakdowns: dict[str, list[GroupResult]]
+    predictors: list[Predictor]
     subjects: dict[str, int]
     shared_subjects: int
     notes: list[str]
@@ -97,4 +108,5 @@ class Report:
     raters_per_item: int | None
     raters_verified: bool
     batches: list[BatchResult]
+    metrics: Metrics
     notes: list[str]

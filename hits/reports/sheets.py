@@ -66,6 +66,9 @@ SHEETS = {
     "Comparisons": comparison_records,
     "Agreement": agreement_records,
     "Answers": answer_records,
+    "Predictors": lambda batch: [
+        flat(asdict(one) | {"number": one.name, "name": one.system}) for one in batch.predictors
+    ],
     "Notes": lambda batch: [{"note": note} for note in batch.notes],
 }
 
@@ -78,5 +81,9 @@ def sheet(report: Report, name: str) -> list[list[Any]]:
         for batch in report.batches
         for record in SHEETS[name](batch)
     ]
+    return rows(records)
+
+
+def rows(records: list[Record]) -> list[list[Any]]:
     header = list(dict.fromkeys(key for record in records for key in record))
     return [header, *([record.get(key) for key in header] for record in records)] if records else []

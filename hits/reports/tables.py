@@ -159,6 +159,14 @@ def comparisons_grid(batch: BatchResult) -> Grid:
     return Grid([*header, "Difference", "95% CI", "p (Holm)"], cells, len(header))
 
 
+def predictors_grid(batch: BatchResult) -> Grid:
+    cells = [
+        [one.system, one.name, count(one.items), percent(one.auc), interval(one.ci)]
+        for one in batch.predictors
+    ]
+    return Grid(["System", "Number", "Items", "AUC (50 is chance)", "95% CI"], cells, 2)
+
+
 def section(report: Report, batch: BatchResult) -> BatchSection:
     main = rows(labelled_groups(batch, overall=True))
     notes = [size_note(batch), *agreement_notes(batch), *batch.notes]
@@ -167,6 +175,7 @@ def section(report: Report, batch: BatchResult) -> BatchSection:
         notes.append("Each answer's column is the percent of items on which it has a majority.")
     further = [("Comparisons", comparisons_grid(batch))] * bool(batch.comparisons)
     further += [("Checks", checks_grid(batch))] * bool(batch.has_sides and batch.effective_raters)
+    further += [("What predicts the verdict", predictors_grid(batch))] * bool(batch.predictors)
     for name, groups in batch.breakdowns.items():
         parts = rows([([group.value or "(none)"], group) for group in groups])
         further.append(

@@ -15,7 +15,10 @@ from hits.reports.results import study_report
 from hits.stats.majority import is_settled
 from tests.factories import filled_in, live_batch, make_rater, paid_study, rate_all, soup
 
-KNOWN = "subject,predicate,object,answer,why\nfish,CapableOf,swim,4,\nrock,CapableOf,sing,negative,Rocks are silent.\n"
+KNOWN = """subject,predicate,object,answer,why
+fish,CapableOf,swim,4,
+rock,CapableOf,sing,negative,Rocks are silent.
+"""
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db.models import Count, QuerySet
@@ -39,6 +40,12 @@ class Member(NamedTuple):
         return stable_hash(*salt, self.dataset, self.subject, self.predicate, self.object)
 
 
+def standing(member: Member, seed: int = 1) -> tuple[bool, float, int]:
+    """Sorts the best first."""
+    merit = member.position if member.score is None else -member.score
+    return member.score is None, merit, member.lot(seed)
+
+
 @dataclass(frozen=True)
 class Pool:
     """Only counts are read up front. Candidates are read for the topics that are drawn."""
@@ -69,11 +76,7 @@ class Pool:
                 if group_of(cell, self.by) == self.group:
                     members[fields[1]].append(Member(*fields))
             for topic in chunk:
-                yield sorted(members[topic], key=self.standing)[: self.top]
-
-    def standing(self, member: Member) -> tuple[bool, float, int]:
-        merit = member.position if member.score is None else -member.score
-        return member.score is None, merit, member.lot(self.seed)
+                yield sorted(members[topic], key=partial(standing, seed=self.seed))[: self.top]
 
     def inputs(self) -> set[tuple[int, str, str]]:
         cut = {topic for topic, n in self.counts.items() if self.top and n > self.top}
@@ -96,10 +99,15 @@ def group_of(cell: Any, by: str | None) -> str:
 
 
 def pools_of(
-    system: System, predicates: Collection[str] | None, by: str | None, top: int | None, seed: int
+    system: System,
+    predicates: Collection[str] | None,
+    by: str | None,
+    top: int | None,
+    seed: int,
+    failed: bool = True,
 ) -> list[Pool]:
     """One pool for each value of `by`. `predicates` are in lower case."""
-    candidates = system.candidates.all()
+    candidates = system.candidates.all() if failed else system.candidates.exclude(object="")
     if predicates is not None:
         spelled = [name for name in system.predicates if name.casefold() in predicates]
         candidates = candidates.filter(predicate__in=spelled)

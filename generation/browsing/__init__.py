@@ -1,0 +1,1 @@
+"""Looking through the assertions of a system: by subject, rank, word, frequency or join."""

@@ -1,0 +1,1 @@
+"""Automatic metrics, against references that people wrote."""

@@ -1,0 +1,126 @@
+"""Stored scores as tables, with the tests between systems."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+
+import pydantic
+
+from evalsite.tables.grids import Grid
+from generation.models import Score
+
+
+class Metric(pydantic.BaseModel, frozen=True):
+    system: str
+    dataset: str
+    name: str
+    value: float
+    count: int
+    """Inputs, or for recall the references' subjects that the system has."""
+    settings: str
+    basis: str
+    curve: list[float] | None
+    """At each k from 1."""
+
+
+class Wilcoxon(pydantic.BaseModel, frozen=True):
+    dataset: str
+    name: str
+    a: str
+    b: str
+    p: float
+
+
+class Metrics(pydantic.BaseModel, frozen=True):
+    values: list[Metric] = []
+    tests: list[Wilcoxon] = []
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(one.name for one in self.values))
+
+    def cell(self, dataset: str, system: str, name: str) -> str:
+        for one in self.values:
+            if (one.dataset, one.system, one.name) == (dataset, system, name):
+                places = 0 if name.startswith("Size") else 1 if name.startswith("Recall") else 2
+                return f"{one.value:,.{places}f}"
+        return "–"
+
+    def grids(self) -> list[tuple[str, Grid]]:
+        """Each with its title."""
+        labelled = any(one.dataset for one in self.values)
+        rows = [
+            [
+                *[dataset] * labelled,
+                system,
+                *(self.cell(dataset, system, name) for name in self.names),
+            ]
+            for dataset, system in dict.fromkeys((one.dataset, one.system) for one in self.values)
+        ]
+        header = [*["Dataset"] * labelled, "System"]
+        tests = [
+            [*[test.dataset] * labelled, test.a, test.b, test.name, f"{test.p:.2g}"]
+            for test in self.tests
+        ]
+        found = [
+            ("Automatic metrics", Grid([*header, *self.names], rows, len(header))),
+            (
+                "Wilcoxon tests, uncorrected",
+                Grid([*header, "Against", "Metric", "p"], tests, len(header) + 2),
+            ),
+        ]
+        return [(title, grid) for title, grid in found if grid.rows]
+
+    def notes(self) -> list[str]:
+        """Each metric's settings, and where its values cannot be compared."""
+        names, ways = defaultdict(dict[str, None]), defaultdict(set)
+        for one in self.values:
+            inputs = f"|inputs:{one.count:,}" if not one.curve and one.count else ""
+            names[one.dataset, one.settings + inputs][one.name] = None
+            ways[one.dataset, one.name].add((one.basis, one.settings))
+        unlike = dict.fromkeys(name for (_, name), found in ways.items() if len(found) > 1)
+        return [
+            *(
+                f"{', '.join(own)}{f' on {dataset}' * bool(dataset)}: {said}"
+                for (dataset, said), own in names.items()
+            ),
+            *(
+                f"{name} was scored in different ways for these systems, so do not compare it. Score them together."
+                for name in unlike
+            ),
+        ]
+
+
+def stored(systems: Sequence[str]) -> Metrics:
+    found = Score.objects.filter(system__name__in=systems, system__stage="ready").select_related(
+        "system"
+    )
+    scores = sorted(
+        found.order_by("pk"), key=lambda one: (one.dataset, systems.index(one.system.name))
+    )
+    values = [
+        Metric(
+            system=one.system.name,
+            curve=one.details.get("curve"),
+            **{
+                field: getattr(one, field)
+                for field in ("dataset", "name", "value", "count", "settings", "basis")
+            },
+        )
+        for one in scores
+    ]
+    tests = [
+        Wilcoxon(dataset=a.dataset, name=a.name, a=a.system.name, b=b.system.name, p=wilcoxon(a, b))
+        for a, b in combinations([one for one in scores if "each" in one.details], 2)
+        if (a.dataset, a.name, a.basis, a.settings) == (b.dataset, b.name, b.basis, b.settings)
+    ]
+    return Metrics(values=values, tests=tests)
+
+
+def wilcoxon(first: Score, second: Score) -> float:
+    """Two-sided, on each input's own score."""
+    from scipy import stats  # deferred: slow to import
+
+    if first.details["each"] == second.details["each"]:
+        return 1.0
+    return float(stats.wilcoxon(first.details["each"], second.details["each"]).pvalue)
