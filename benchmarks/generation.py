@@ -96,7 +96,8 @@ def same_lists(
     from generation import generating, inputs, kinds
     from generation.models import System
 
-    kind, stored = kinds.KINDS[request.kind], defaultdict(dict[str, Any])
+    kind = kinds.KINDS[request.kind]
+    stored: dict[tuple[Any, ...], dict[str, Any]] = defaultdict(dict)
     rows = System.named(name).candidates.values_list(
         "dataset", "subject", "predicate", "object", "score"
     )

@@ -1,17 +1,23 @@
-"""The administrator, who has no password and logs in by one-time links."""
+"""Researchers' accounts: one-time login links, the right to spend, and API tokens."""
 
+import hashlib
+import secrets
 from datetime import timedelta
 
 from django.contrib.auth.hashers import make_password
-from django.contrib.auth.models import User
+from django.contrib.auth.models import Permission, User
 from django.core import signing
+from django.core.exceptions import ValidationError
 from django.urls import reverse
 from django.utils import timezone
 
 from evalsite import home
+from evalsite.errors import InputError, suggestion
+from evalsite.models import Token
 
-LINK_LIFE = timedelta(days=1)
+LINK_LIFE = timedelta(days=3)
 SALT = "evalsite.login"
+SPEND = "evalsite.spend"
 
 
 def administrator() -> User:
@@ -19,17 +25,72 @@ def administrator() -> User:
     return User.objects.get_or_create(username="admin", defaults=defaults)[0]
 
 
+def named(name: str) -> User:
+    if found := User.objects.filter(username__iexact=name.strip()).first():
+        return found
+    known = User.objects.values_list("username", flat=True)
+    raise InputError(f"There is no researcher '{name}'. {suggestion(name, known)}")
+
+
+def invite(name: str) -> str:
+    """A new account, and the link at which its owner chooses a password."""
+    administrator()
+    if User.objects.filter(username__iexact=name).exists():
+        raise InputError(f"There is already a researcher '{name}'. A reset gives them a new link.")
+    user = User(username=name, password=make_password(None))
+    try:
+        user.full_clean()
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages)) from error
+    user.save()
+    return login_link(user)
+
+
+def reset(user: User, active: bool = True) -> str:
+    """Ends their password, sessions, tokens and earlier links, and gives a new link."""
+    from axes.utils import reset as forget_failures  # deferred: only this needs it
+
+    user.password, user.is_active = make_password(None), active
+    user.save()
+    Token.objects.filter(user=user).delete()
+    forget_failures(username=user.username)
+    return login_link(user)
+
+
+def allow_spending(user: User, allowed: bool) -> None:
+    permission = Permission.objects.get(content_type__app_label="evalsite", codename="spend")
+    (user.user_permissions.add if allowed else user.user_permissions.remove)(permission)
+
+
 def login_link(user: User) -> str:
     last_login = user.last_login.isoformat() if user.last_login else None
-    token = signing.dumps([user.pk, last_login], salt=SALT)
+    token = signing.dumps([user.pk, last_login, user.get_session_auth_hash()[:16]], salt=SALT)
     return home.address() + reverse("login-link", args=[token])
 
 
 def redeem(token: str) -> User | None:
     """The link's user, once: a link names the last login, and using it changes that."""
     try:
-        user_id, last_login = signing.loads(token, salt=SALT, max_age=LINK_LIFE)
+        user_id, last_login, password = signing.loads(token, salt=SALT, max_age=LINK_LIFE)
     except signing.BadSignature:
         return None
     unspent = User.objects.filter(pk=user_id, last_login=last_login, is_active=True)
-    return User.objects.get(pk=user_id) if unspent.update(last_login=timezone.now()) else None
+    user = unspent.first()
+    is_current = user and user.get_session_auth_hash().startswith(password)
+    return user if is_current and unspent.update(last_login=timezone.now()) else None
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def new_token(user: User, name: str) -> str:
+    """Shown once. Only its hash is kept."""
+    secret = f"evalsite_{secrets.token_urlsafe(32)}"
+    Token.objects.create(user=user, name=name, digest=digest(secret))
+    return secret
+
+
+def by_token(secret: str) -> User | None:
+    found = Token.objects.filter(digest=digest(secret), user__is_active=True)
+    return next((token.user for token in found.select_related("user")), None)

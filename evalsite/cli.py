@@ -29,6 +29,7 @@ COMMANDS = {
     "analyze": ("hits.commands.results:analyze", "Print the tables for ratings from elsewhere"),
     "serve": ("evalsite.commands.serve:serve", "Run the site, its workers and the scheduler"),
     "login": ("evalsite.commands.serve:login", "Print a one-time login link"),
+    "user": ("evalsite.commands.users:user", "Invite researchers, and manage their accounts"),
     "worker": ("evalsite.commands.work:worker", "Run a Celery worker alone"),
     "scheduler": ("evalsite.commands.work:scheduler", "Run the scheduler alone"),
     "jobs": ("evalsite.commands.work:list_jobs", "List or cancel training and generation jobs"),

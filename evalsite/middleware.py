@@ -6,13 +6,23 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
+from evalsite import uploads
+
+POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'"
+
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def private_pages(get_response: Handler) -> Handler:
     def add_headers(request: HttpRequest) -> HttpResponse:
+        length = request.headers.get("Content-Length", "")
+        if length.isdecimal() and int(length) > uploads.MAX_BYTES:
+            message = (
+                f"An upload may hold {uploads.MAX_BYTES >> 20} MB. Gzip it, or use the command."
+            )
+            return HttpResponse(message, status=413, content_type="text/plain")
         response = get_response(request)
-        response["Content-Security-Policy"] = "default-src 'self'; base-uri 'none'"
+        response.setdefault("Content-Security-Policy", POLICY)
         response["Cache-Control"] = "no-store"
         response["X-Robots-Tag"] = "noindex"
         return response

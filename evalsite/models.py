@@ -3,10 +3,12 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Self
 
+from django.contrib.auth.models import User
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
-from evalsite import database
+from evalsite import acting, database
 from evalsite.errors import InputError, suggestion
 
 
@@ -22,6 +24,9 @@ class Job(models.Model):
 
     ACTIVE = (State.QUEUED, State.RUNNING)
 
+    owner = models.ForeignKey(
+        User, models.SET_NULL, null=True, default=acting.user_id, related_name="+"
+    )
     title = models.TextField()
     unit = models.TextField(help_text="What its progress counts")
     arguments = models.JSONField()
@@ -70,6 +75,11 @@ class Staged(models.Model):
         DISCARDED = "discarded"
 
     name = models.TextField()
+    owner = models.ForeignKey(
+        User, models.SET_NULL, null=True, default=acting.user_id, related_name="+"
+    )
+    viewers = models.ManyToManyField(User, related_name="+")
+    managers = models.ManyToManyField(User, related_name="+")
     stage = models.TextField(choices=Stage, default=Stage.BUILDING)
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
     written_at: "models.DateTimeField[datetime, datetime]" = models.DateTimeField(
@@ -84,17 +94,50 @@ class Staged(models.Model):
             )
         ]
 
+    def __str__(self) -> str:
+        return self.name
+
     @classmethod
     def ready(cls) -> models.QuerySet[Self]:
         return cls._default_manager.filter(stage=cls.Stage.READY)
 
     @classmethod
+    def managed_by(cls, user: User | None) -> models.QuerySet[Self]:
+        """An administrator, like a command, manages everything."""
+        if not user or user.is_superuser:
+            return cls.ready()
+        return cls.ready().filter(Q(owner=user) | Q(pk__in=cls.ready().filter(managers=user)))
+
+    @classmethod
+    def visible_to(cls, user: User | None) -> models.QuerySet[Self]:
+        if not user or user.is_superuser:
+            return cls.ready()
+        return cls.managed_by(user) | cls.ready().filter(pk__in=cls.ready().filter(viewers=user))
+
+    def is_managed_by(self, user: User | None) -> bool:
+        return self.managed_by(user).filter(pk=self.pk).exists()
+
+    @classmethod
     def named(cls, name: str) -> Self:
-        if found := cls.ready().filter(name=name).first():
+        """Among those that whoever is asking may view."""
+        visible = cls.visible_to(acting.user.get())
+        if found := visible.filter(name=name).first():
             return found
-        known = cls.ready().values_list("name", flat=True)
+        known = visible.values_list("name", flat=True)
         raise InputError(f"There is no {cls._meta.model_name} '{name}'. {suggestion(name, known)}")
 
     def parts(self) -> list[models.QuerySet[Any]]:
         """The rows that belong to this one, in an order in which they can be deleted."""
         raise NotImplementedError
+
+
+class Token(models.Model):
+    """For the API."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.TextField()
+    digest = models.TextField(unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        permissions = [("spend", "Can spend money on marketplaces")]

@@ -1,4 +1,4 @@
-from evalsite import jobs, staging, working
+from evalsite import jobs, staging, uploads, working
 from evalsite.celery import app
 from evalsite.models import Job
 
@@ -13,3 +13,4 @@ def work_on(job_id: int) -> None:
 def sweep() -> None:
     jobs.recover()
     staging.delete_abandoned()
+    uploads.delete_old()

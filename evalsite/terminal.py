@@ -31,7 +31,7 @@ def confirm(question: str, answered: bool) -> None:
     if not answered:
         print(f"{harmless(question)} [y/N] ", end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise InputError("Nothing was spent. Answer y, or pass --yes.")
+            raise InputError("Nothing was done. Answer y, or pass --yes.")
 
 
 def save(path: Path, content: str | bytes) -> None:

@@ -35,21 +35,29 @@ Parsed = TypeVar("Parsed", bound=Section)
 
 
 def read_toml(path: Path, shape: type[Parsed]) -> Parsed:
+    return validated(path, parse_toml(path, "".join(read_lines(path))), shape)
+
+
+def parse_toml(source: object, text: str) -> dict[str, Any]:
     try:
-        table = tomllib.loads("".join(read_lines(path)))
-        if "\\x00" in repr(table):
-            raise InputError(f"{path}: a value holds a NUL character. Remove it.")
-        return shape.model_validate(table)
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
-            f"{path}: this is not valid TOML: {error}. "
+            f"{source}: this is not valid TOML: {error}. "
             'Text needs "straight quotes", and numbers a decimal point.'
         ) from error
+
+
+def validated(source: object, table: dict[str, Any], shape: type[Parsed]) -> Parsed:
+    if "\\x00" in repr(table):
+        raise InputError(f"{source}: a value holds a NUL character. Remove it.")
+    try:
+        return shape.model_validate(table)
     except pydantic.ValidationError as error:
-        raise InputError(explain(path, error.errors()[0])) from error
+        raise InputError(explain(source, error.errors()[0])) from error
 
 
-def explain(path: Path, problem: ErrorDetails) -> str:
+def explain(path: object, problem: ErrorDetails) -> str:
     steps = [str(step + 1) if isinstance(step, int) else step for step in problem["loc"]]
     place = f"{path}, at {' '.join(steps)}" if steps else str(path)
     if problem["type"] == "value_error":
@@ -62,14 +70,6 @@ def explain(path: Path, problem: ErrorDetails) -> str:
     return f"{place}: {wanted}, not {str(problem['input'])[:80]!r}."
 
 
-def locate(name: str, kind: str, beside: Path) -> Path:
-    """The built-in file of this name in `templates/KINDs`, or else the user's own."""
-    built_in = {path.stem: path for path in (settings.TEMPLATES_FOLDER / f"{kind}s").glob("*.toml")}
-    if name.lower() in built_in:
-        return built_in[name.lower()]
-    if (beside / name).is_file():
-        return beside / name
-    raise InputError(
-        f"'{name}' is neither a built-in {kind} nor a file in {beside.resolve()}. "
-        + suggestion(name, built_in)
-    )
+def built_in(kind: str) -> dict[str, Path]:
+    """The questions or the wordings that we ship."""
+    return {path.stem: path for path in (settings.TEMPLATES_FOLDER / f"{kind}s").glob("*.toml")}

@@ -1,4 +1,4 @@
-from django.contrib.auth.views import LogoutView
+from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import include, path
 
 from evalsite import views
@@ -6,7 +6,10 @@ from evalsite import views
 urlpatterns = [
     path("", include("hits.urls")),
     path("health", views.health),
-    path("login/", views.login_help, name="login"),
+    path("login/", LoginView.as_view(template_name="login.html"), name="login"),
     path("login/<token>/", views.login_by_link, name="login-link"),
     path("logout/", LogoutView.as_view(), name="logout"),
+    path("account/", views.account, name="account"),
+    path("account/password/", views.password, name="password"),
+    path("people/", views.people, name="people"),
 ]

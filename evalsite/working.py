@@ -42,6 +42,10 @@ class Run:
             raise SupersededError
         self.progress(done, total)
 
+    def show(self, result: Any) -> None:
+        """The result so far."""
+        self.row().update(result=result)
+
     @contextmanager
     def finishing(self, result: Any = None) -> Iterator[None]:
         """The transaction that ends the chunk. What is written in it is written exactly once."""

@@ -24,6 +24,8 @@ class DataFile:
     dataset: str = ""
     source: Path | None = None
     """The inputs of a `.hypo` or `.target` file."""
+    renames: bool = False
+    """Whether the given column names replace those of a header."""
 
     def provenance(self) -> dict[str, str]:
         with self.path.open("rb") as file:
@@ -39,7 +41,9 @@ class Candidates:
 
 
 def read_candidates(files: Sequence[DataFile], columns: Sequence[str] = ()) -> Candidates:
-    opened = [(file, open_candidates(file.path, columns, file.source)) for file in files]
+    opened = [
+        (file, open_candidates(file.path, columns, file.source, file.renames)) for file in files
+    ]
     kind = opened[0][1].kind
     for file, contents in opened:
         if contents.kind is not kind:

@@ -17,6 +17,7 @@ from generation.neural import prompts
 from generation.wording import predicate_spelling
 
 Recipe = Literal["comet", "premise", "paracomet"]
+Data = Path | System
 
 PARACOMET_COLUMNS = ("discourse", "sentence", "relation", "inference")
 
@@ -28,44 +29,47 @@ class Lesson:
     origin: dict[str, Any]
 
 
-def lesson(recipe: Recipe, data: str, predicates: list[str], intents_from: str) -> Lesson:
-    """`data` is a file, or else a system's name."""
+def lesson(recipe: Recipe, data: Data, predicates: list[str], intents_from: str) -> Lesson:
     if intents_from and recipe != "premise":
         raise InputError("--intents belongs to the premise recipe. Leave it out.")
     if predicates and recipe != "comet":
         raise InputError("--predicates belongs to the comet recipe. Leave it out.")
     if recipe == "comet":
         found = comet(data, predicates)
+    elif recipe == "premise":
+        found = premise(data, intents_from)
+    elif isinstance(data, Path):
+        found = paracomet(data)
     else:
-        found = premise(data, intents_from) if recipe == "premise" else paracomet(Path(data))
+        raise InputError("The paracomet recipe learns from a file, not from a system.")
     if not found.rows:
         raise InputError(f"{data}: found nothing in it to learn from.")
     return found
 
 
-def candidates(data: str, kind: kinds.Kind) -> tuple[list[tuple[str, ...]], dict[str, Any]]:
+def candidates(data: Data, kind: kinds.Kind) -> tuple[list[tuple[str, ...]], dict[str, Any]]:
     """The subject, predicate, object and xIntent of each usable one, and where they are from."""
     origin: dict[str, Any]
-    if Path(data).exists() or not System.ready().filter(name=data).exists():
-        read = read_candidates([DataFile(Path(data))])
+    if isinstance(data, Path):
+        read = read_candidates([DataFile(data)])
         frame, intent = read.cleaned.frame, cleaning.METADATA + "xintent"
         intent_column = pl.col(intent) if intent in frame.columns else pl.lit("")
         rows = frame.select("subject", "predicate", "object", intent_column).rows()
         held, origin = read.kind.name, {"files": read.files}
     else:
-        system = System.named(data)
+        system = data
         stored = system.candidates.order_by("pk")
         rows = [
             (*parts, (metadata or {}).get("xintent", ""))
             for *parts, metadata in stored.values_list("subject", "predicate", "object", "metadata")
         ]
-        held, origin = system.kind, {"system": data, "provenance": system.provenance}
+        held, origin = system.kind, {"system": data.name, "provenance": system.provenance}
     if held != kind.name:
         raise InputError(f"{data} holds {held}s, and this recipe needs {kind.name}s.")
     return [row for row in rows if row[2]], origin
 
 
-def comet(data: str, predicates: list[str]) -> Lesson:
+def comet(data: Data, predicates: list[str]) -> Lesson:
     triples, origin = candidates(data, kinds.ASSERTION)
     wanted = {predicate.casefold() for predicate in predicates}
     if absent := wanted - {predicate.casefold() for _, predicate, *_ in triples}:
@@ -78,9 +82,9 @@ def comet(data: str, predicates: list[str]) -> Lesson:
     return Lesson(prompts.COMET, rows, origin)
 
 
-def premise(data: str, intents_from: str) -> Lesson:
-    if arguments.ending(Path(data)) == ".source":
-        data = data.replace(".source", ".target")
+def premise(data: Data, intents_from: str) -> Lesson:
+    if isinstance(data, Path) and arguments.ending(data) == ".source":
+        data = data.with_name(data.name.replace(".source", ".target"))
     found, origin = candidates(data, kinds.PREMISE)
     rows = [
         {"premise": stated, "claim": claim, "xintent": intent}

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from evalsite.errors import InputError, suggestion
 from generation import checkpoints, intents, kinds
+from generation.inputs import spelled
 from generation.neural import prompts, settings
 
 if TYPE_CHECKING:
@@ -88,3 +89,16 @@ class Request:
                 g | {"mask": mask, "premise": prompts.with_stop(g["premise"])} for g in inputs
             ]
         return [prompts.fill(template, given) for given in inputs]
+
+
+def predicates_for(model: str, named: list[str]) -> tuple[list[str], list[str]]:
+    """Those to ask for, as the model spells them, and the usual ones that it was not taught."""
+    asked, taught = spelled(named), checkpoints.record(model).get("predicates")
+    own = {predicate.casefold(): predicate for predicate in taught or asked}
+    untaught = [predicate for predicate in asked if predicate.casefold() not in own]
+    if untaught and (named or len(untaught) == len(asked)):
+        raise InputError(
+            f"'{model}' was not trained on {', '.join(untaught)}. "
+            f"Choose --predicates from: {', '.join(own.values())}."
+        )
+    return [own[name.casefold()] for name in asked if name not in untaught], untaught

@@ -82,13 +82,14 @@ def train(run: Run, name: str, record: dict[str, Any]) -> None:
         Schedule(**record["schedule"]),
         folder,
         run.advance,
+        lambda curve: run.show({"curve": curve}),
     )
     model.network.save_pretrained(folder / "model")
     model.tokenizer.save_pretrained(folder / "model")
     record |= {"predicates": predicates, "fingerprint": run.job.fingerprint}
     record |= model.provenance() | asdict(outcome)
     (folder / "model" / checkpoints.RECORD).write_text(json.dumps(record, indent=2))
-    with run.finishing():
+    with run.finishing({"curve": outcome.curve}):
         check_free(name)
         (folder / "model").rename(checkpoints.trained_folder(name))
     shutil.rmtree(folder)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pydantic
 
 from evalsite.errors import InputError
-from evalsite.tomlfiles import Section, locate, read_toml
+from evalsite.tomlfiles import Section, built_in, read_toml
 from generation import english
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
@@ -82,11 +82,13 @@ class Wording:
         return english.as_sentence(PLACEHOLDER.sub(fill, self.templates[predicate.casefold()]))
 
 
-def load_wording(name: str, beside: Path = Path()) -> Wording:
-    file = read_toml(locate(name, "wording", beside), WordingFile)
+def load_wording(name: str, path: Path | None = None) -> Wording:
+    """The file at `path`, or else the built-in wording or the file of this name."""
+    path = path or built_in("wording").get(name.lower(), Path(name))
+    file = read_toml(path, WordingFile)
     own = {predicate.casefold(): template for predicate, template in file.templates.items()}
     if file.fallback not in (None, "plain", "hwang2021"):
-        raise InputError(f'{beside / name}: `fallback` must be "plain" or "hwang2021".')
+        raise InputError(f'{path}: `fallback` must be "plain" or "hwang2021".')
     others = load_wording(file.fallback).templates if file.fallback else {}
     return Wording(name, others | own, file.fallback, frozenset(others.keys() - own.keys()))
 
@@ -100,7 +102,7 @@ def known_predicates() -> frozenset[str]:
 @cache
 def predicate_spelling(predicate: str) -> str:
     """A known relation as its authors write it. ConceptNet and ATOMIC differ on HasSubevent."""
-    usual = read_toml(locate("plain", "wording", Path()), WordingFile).templates
+    usual = read_toml(built_in("wording")["plain"], WordingFile).templates
     if predicate == "HasSubEvent":
         return predicate
     return next((name for name in usual if name.casefold() == predicate.casefold()), predicate)

@@ -8,7 +8,7 @@ from statistics import median
 from django.db.models import QuerySet
 
 from evalsite.errors import InputError
-from hits import ledger, money, syncing
+from hits import ledger, log, money, syncing
 from hits.channels.base import Channel
 from hits.models import Batch, Bonus, Rater, Rating, Study, Submission
 
@@ -66,6 +66,7 @@ def settle(study: Study, number: int, paid: bool) -> None:
         if not bonus:
             raise InputError(f"{study.name} has no unsettled bonus {number}. See `study status`.")
         ledger.end_bonus(study, bonus, paid)
+        log.record(study, f"Settled bonus {number} as {'paid' if paid else 'unpaid'}.")
 
 
 @dataclass(frozen=True)

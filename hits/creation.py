@@ -3,7 +3,7 @@
 import json
 
 from evalsite import database, staging
-from hits import planning
+from hits import log, planning
 from hits.channels import channel_of
 from hits.channels.base import Worded
 from hits.drafting import BatchDraft, Draft
@@ -25,6 +25,7 @@ def create_study(draft: Draft) -> Study:
             store_batch(drafted, first_number)
             first_number += len(drafted.items) + len(drafted.checks)
         database.refresh_statistics(Item, Pick)
+        log.record(draft.study, "Created the study.")
     return draft.study
 
 
@@ -40,20 +41,22 @@ def store_batch(drafted: BatchDraft, first_number: int) -> None:
     )
     staging.write(study, Item, ITEM_COLUMNS, items)
     item_ids = list(batch.items.order_by("number").values_list("pk", flat=True)[: batch.size])
+    store_picks(drafted, item_ids)
+
+
+def store_picks(drafted: BatchDraft, item_ids: list[int], hidden: bool = True) -> None:
+    """In short transactions while the study is hidden, and otherwise in the caller's."""
+    batch = drafted.batch
+    groups = [
+        *zip(item_ids, (item.picks for item in drafted.items), strict=True),
+        (None, drafted.failed),
+    ]
     picks = (
-        (
-            batch.pk,
-            pick.pool.system.pk,
-            pick.member.id,
-            item_id,
-            pick.pool.group,
-            pick.rank,
-            pick.member.cluster,
-        )
-        for item_id, alike in [
-            *zip(item_ids, (item.picks for item in drafted.items), strict=True),
-            (None, drafted.failed),
-        ]
-        for pick in alike
+        (batch.pk, pool.system.pk, member.id, item_id, pool.group, rank, member.cluster)
+        for item_id, alike in groups
+        for pool, member, rank in ((pick.pool, pick.member, pick.rank) for pick in alike)
     )
-    staging.write(study, Pick, PICK_COLUMNS, picks)
+    if hidden:
+        staging.write(batch.study, Pick, PICK_COLUMNS, picks)
+    else:
+        database.insert_rows(Pick, PICK_COLUMNS, picks)

@@ -161,7 +161,8 @@ def ask_again(batch: Batch, item_ids: Collection[int]) -> None:
     sql = """SELECT item.id, wanted, answer FROM hits_item AS item
         LEFT JOIN hits_rating ON item_id = item.id AND place IS NOT NULL
         WHERE item.id IN %s AND wanted > 0"""
-    answers, changed = defaultdict(list), defaultdict(list)
+    answers: dict[tuple[int, int], list[str]] = defaultdict(list)
+    changed = defaultdict(list)
     for item, wanted, answer in query(sql, list(item_ids)):
         answers[item, wanted] += [answer] * (answer is not None)
     sides = [set(batch.question.values_on(side)) for side in ("positive", "negative")]

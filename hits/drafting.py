@@ -12,11 +12,11 @@ from generation import kinds
 from generation.models import System
 from generation.pools import Pool, pools_of
 from generation.wording import Wording, load_wording
-from hits import money, sampling
+from hits import money, sampling, sources
 from hits.items import ItemDraft, word_and_mix
 from hits.known import Known, read_known
 from hits.models import Batch, Study
-from hits.questions import load_question
+from hits.questions import Question
 from hits.studyfile import BatchSpec, StudySpec
 from hits.summaries import PoolSummary, Summary
 
@@ -45,28 +45,38 @@ def draft_from_file(path: Path) -> Draft:
         raise InputError(f"{path}: {error}") from error
 
 
-def draft(spec: StudySpec, folder: Path) -> Draft:
-    """Files that the study names are looked for in `folder`."""
+def draft(spec: StudySpec, folder: Path | None) -> Draft:
+    """Files that the study names are looked for in its [files], and then in `folder`."""
+    with sources.opened(spec.files, folder) as files:
+        found = draft_from(spec, files)
+    found.study.spec = spec.model_copy(update={"files": files.texts})
+    found.study.settings = found.study.spec.model_dump()
+    return found
+
+
+def draft_from(spec: StudySpec, files: sources.Sources) -> Draft:
     systems = [System.named(name) for name in spec.systems]
     if len({system.kind for system in systems}) > 1:
         mixed = ", ".join(f"{system.name} holds {system.kind}s" for system in systems)
         raise InputError(f"A study compares one kind of candidate, but {mixed}.")
     study = Study(name=spec.name, kind=systems[0].kind, settings=spec.model_dump())
     study.budget = None if spec.crowd.budget is None else money.cents(spec.crowd.budget)
-    wording = load_wording(spec.wording, folder)
+    wording = load_wording(spec.wording, files.path(spec.wording, "wording"))
     predicates = chosen_predicates(spec, systems)
     wording.require(predicates)
-    questions = [load_question(batch.question, folder) for batch in spec.batch]
+    questions = [
+        read_toml(files.path(batch.question, "question"), Question) for batch in spec.batch
+    ]
     names = batch_names([b.name or q.name for b, q in zip(spec.batch, questions, strict=True)])
     batches = []
     for index, (name, question) in enumerate(zip(names, questions, strict=True)):
         batch = Batch(study=study, name=name, index=index, asked=question.model_dump())
         quiz, checks = (
-            read_known(folder / file, kinds.KINDS[study.kind], wording, question) if file else []
+            read_known(files.path(file), kinds.KINDS[study.kind], wording, question) if file else []
             for file in (batch.spec.quiz, batch.spec.checks)
         )
         batch.quiz, batch.checks = list(map(asdict, quiz)), len(checks)
-        drafted = draft_batch(batch, filtered_pools(spec, batch.spec, systems, folder), wording)
+        drafted = draft_batch(batch, filtered_pools(spec, batch.spec, systems, files), wording)
         batches.append(replace(drafted, checks=checks))
     return Draft(study, batches)
 
@@ -91,7 +101,7 @@ def chosen_predicates(spec: StudySpec, systems: Sequence[System]) -> list[str]:
 
 
 def filtered_pools(
-    spec: StudySpec, batch: BatchSpec, systems: Sequence[System], folder: Path
+    spec: StudySpec, batch: BatchSpec, systems: Sequence[System], files: sources.Sources
 ) -> list[Pool]:
     for system in systems:
         if batch.by and batch.by not in system.columns:
@@ -109,7 +119,7 @@ def filtered_pools(
         if spec.subjects.lower() == "shared":
             topics = set.intersection(*topics_by_system(pools, spec.systems).values())
         elif systems[0].kind == kinds.ASSERTION.name:
-            topics = set(map(kinds.subject_topic, read_list(folder / spec.subjects, "subject")))
+            topics = set(map(kinds.subject_topic, read_list(files.path(spec.subjects), "subject")))
         else:
             raise InputError(f"A `subjects` file filters assertions, not {systems[0].kind}s.")
         pools = [pool.within(topics) for pool in pools]

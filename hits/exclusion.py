@@ -7,7 +7,7 @@ from django.db.models.functions import Greatest
 
 from evalsite import database
 from evalsite.errors import InputError
-from hits import dealing
+from hits import dealing, log
 from hits.models import REPORTED, Assignment, Batch, Item, Rater, Rating, Study
 
 
@@ -34,6 +34,10 @@ def change(rater: Rater, reason: str) -> None:
     with rater.study.locked():
         rater.excluded = reason
         rater.save(update_fields=["excluded"])
+        what = (
+            f"Excluded {rater.pseudonym}: {reason}" if reason else f"Took back {rater.pseudonym}."
+        )
+        log.record(rater.study, what)
         for batch in rater.study.batches.all():
             if reason:
                 pages = rater.assignments.filter(batch=batch, state=Assignment.State.OPEN)

@@ -59,7 +59,7 @@ def batch_csv(batch: Batch, real_ids: bool) -> Iterator[str]:
         ):
             if item in shown and page in pages:  # else withdrawn, or sent since the export began
                 (start, text, source), (rater, end) = shown[item], pages[page]
-                always = "yes" if place <= first_ratings else "no"
+                always = "yes" if (place or 0) <= first_ratings else "no"
                 lines.append(f"{start},{rater},{text},{answers[answer]},{source},{end},{always}\n")
         yield "".join(lines)
 

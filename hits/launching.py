@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from evalsite.errors import InputError
-from hits import ledger, lifecycle, money, planning, syncing
+from hits import ledger, lifecycle, log, money, planning, syncing
 from hits.channels.base import Offer
 from hits.models import Batch, Posting, Study
 
@@ -42,7 +42,11 @@ def quote(study: Study) -> list[Offer]:
 
 def launch(study: Study, offers: Sequence[Offer] | None = None) -> None:
     """Commits the quoted sum, once, and publishes whatever is not yet published."""
-    offers = quote(study) if offers is None else offers
+    commit(study, quote(study) if offers is None else offers)
+    syncing.sync(study)
+
+
+def commit(study: Study, offers: Sequence[Offer]) -> None:
     endpoint = syncing.connected(study).endpoint()
     with study.locked():
         is_first = study.state == Study.State.DRAFT
@@ -51,7 +55,7 @@ def launch(study: Study, offers: Sequence[Offer] | None = None) -> None:
             ledger.add_postings(study, postings(offers))
             study.endpoint = endpoint
             study.save(update_fields=["endpoint"])
-    syncing.sync(study)
+            log.record(study, f"Committed {study.show(sum(offer.price for offer in offers))}.")
 
 
 def postings(offers: Sequence[Offer]) -> list[Posting]:

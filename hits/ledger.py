@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import F, Sum
 
 from evalsite.errors import InputError
-from hits import money
+from hits import log, money
 from hits.models import Bonus, LedgerLine, Posting, Study, Submission
 
 State = Submission.State
@@ -54,6 +54,7 @@ def set_budget(study: Study, amount: int) -> None:
             )
         study.budget = amount
         study.save(update_fields=["budget"])
+        log.record(study, f"Set the budget to {study.show(amount)}.")
 
 
 def add_postings(study: Study, postings: Sequence[Posting]) -> None:
@@ -97,6 +98,8 @@ def add_bonus(study: Study, bonus: Bonus, fee: int) -> None:
     require(study, bonus.amount + fee)
     bonus.save()
     study.ledger.create(bonus=bonus, committed=bonus.amount + fee)
+    whom = bonus.submission.rater.pseudonym
+    log.record(study, f"Granted {whom} {study.show(bonus.amount)} ({bonus.kind}).")
 
 
 def end_bonus(study: Study, bonus: Bonus, paid: bool) -> None:
@@ -108,7 +111,7 @@ def end_bonus(study: Study, bonus: Bonus, paid: bool) -> None:
             study.ledger.filter(bonus=bonus).update(spent=F("committed") * int(paid), committed=0)
 
 
-def rows(study: Study) -> list[tuple[object, ...]]:
+def rows(study: Study, latest: int | None = None) -> list[tuple[object, ...]]:
     """Under `COLUMNS`."""
     lines = study.ledger.select_related("posting__batch", "bonus__submission__rater")
     return [
@@ -120,7 +123,7 @@ def rows(study: Study) -> list[tuple[object, ...]]:
             money.units(line.committed),
             study.spec.crowd.currency,
         )
-        for line in lines.order_by("pk")
+        for line in (lines.order_by("-pk")[:latest] if latest else lines.order_by("pk"))
     ]
 
 

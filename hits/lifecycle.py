@@ -2,7 +2,7 @@
 
 from evalsite import staging
 from evalsite.errors import InputError
-from hits import dealing, ledger
+from hits import dealing, ledger, log
 from hits.models import Item, Rating, Study
 
 State = Study.State
@@ -34,6 +34,8 @@ def move(study: Study, target: State, allowed: tuple[State, ...], done: str) -> 
             raise InputError(
                 f"{study.name} is {study.state}, so it cannot be {done}.{hint.get(study.state, '')}"
             )
+        if study.state != target:
+            log.record(study, f"{done.capitalize()}.")
         study.state = target
         study.save(update_fields=["state"])
 
@@ -42,11 +44,13 @@ def has_real_ratings(study: Study) -> bool:
     return not study.simulated and Rating.objects.filter(rater__study=study).exists()
 
 
-def delete(study: Study) -> None:
-    """Only a study that holds nobody's work, and that nobody can be working on."""
+def delete(study: Study, with_ratings: bool = False) -> None:
+    """Only a study that nobody can be working on, and that no real money went into."""
     with study.locked():
-        if has_real_ratings(study):
-            raise InputError(f"{study.name} holds people's ratings, so it is kept.")
+        if has_real_ratings(study) and not with_ratings:
+            raise InputError(
+                f"{study.name} holds people's ratings, so it is kept. --with-ratings deletes them."
+            )
         books = ledger.totals(study)
         if books.committed or (study.endpoint and study.state != State.CLOSED):
             raise InputError(f"{study.name} is on a marketplace. Close it and let it settle.")
@@ -73,4 +77,5 @@ def withdraw(study: Study, number: int, withdrawn: bool = True) -> Item:
         item.withdrawn = withdrawn
         item.save(update_fields=["withdrawn"])
         dealing.requeue(item.batch, [item.pk])
+        log.record(study, f"{'Withdrew' if withdrawn else 'Put back'} item {number}.")
     return item

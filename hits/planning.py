@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from django.db.models import QuerySet
@@ -76,19 +77,36 @@ def cost_grid(study: Study, offers: Sequence[Offer]) -> Grid:
     return Grid(["Batch", "Items", "Ratings", "Hours", *paid, "Cost"], rows)
 
 
+@dataclass(frozen=True)
+class BatchPlan:
+    title: str
+    pools: Grid
+    notes: list[str]
+    examples: list[str]
+
+
+@dataclass(frozen=True)
+class Plan:
+    batches: list[BatchPlan]
+    cost: Grid
+    notes: list[str]
+
+
+def plan(study: Study, offers: Sequence[Offer]) -> Plan:
+    batches = [batch_plan(group[0].batch) for group in by_batch(offers)]
+    return Plan(batches, cost_grid(study, offers), crowd_notes(study, offers))
+
+
 def plan_text(study: Study, offers: Sequence[Offer]) -> str:
-    crowd = study.spec.crowd
-    return "\n\n".join(
-        [
-            f"Study {study.name}: {crowd.raters} raters an item, on the {crowd.channel} channel",
-            *(batch_text(group[0].batch) for group in by_batch(offers)),
-            as_text(cost_grid(study, offers)),
-            "\n".join(crowd_notes(study, offers)),
-        ]
-    )
+    crowd, found = study.spec.crowd, plan(study, offers)
+    blocks = [f"Study {study.name}: {crowd.raters} raters an item, on the {crowd.channel} channel"]
+    for part in found.batches:
+        examples = "\n  ".join(["Raters will see, for example:", *part.examples])
+        blocks.append("\n".join([part.title, as_text(part.pools), *part.notes, examples]))
+    return "\n\n".join([*blocks, as_text(found.cost), "\n".join(found.notes)])
 
 
-def batch_text(batch: Batch) -> str:
+def batch_plan(batch: Batch) -> BatchPlan:
     summary, spec = Summary.model_validate(batch.sampling), batch.spec
     grouping = [spec.by.capitalize()] if spec.by else []
     rows = [
@@ -115,9 +133,8 @@ def batch_text(batch: Batch) -> str:
             f"{', '.join(summary.borrowed)}, so it takes {summary.fallback}'s."
         )
     notes += power_notes(batch, summary)
-    examples = [f"  {' '.join(text.split())[:400]}" for text in summary.examples]
-    title = f"{batch.name}: {batch.question.prompt}"
-    return "\n".join([title, as_text(grid), *notes, "Raters will see, for example:", *examples])
+    examples = [" ".join(text.split())[:400] for text in summary.examples]
+    return BatchPlan(f"{batch.name}: {batch.question.prompt}", grid, notes, examples)
 
 
 def comparisons(batch: Batch, summary: Summary) -> int:

@@ -2,12 +2,11 @@
 
 import math
 import re
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import pydantic
 
-from evalsite.tomlfiles import Section, locate, read_toml
+from evalsite.tomlfiles import Section, built_in, read_toml
 
 Text = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, min_length=1)]
 Value = Annotated[
@@ -95,5 +94,5 @@ class Question(Section):
         return [(example, labels[example.answer]) for example in self.example]
 
 
-def load_question(name: str, beside: Path = Path()) -> Question:
-    return read_toml(locate(name, "question", beside), Question)
+def load_question(name: str) -> Question:
+    return read_toml(built_in("question")[name], Question)

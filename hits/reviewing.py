@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.db.models import Q, QuerySet
 
 from evalsite.errors import InputError
-from hits import bonuses, exclusion, ledger, syncing
+from hits import bonuses, exclusion, ledger, log, syncing
 from hits.models import Rating, Study, Submission
 
 State, Decision = Submission.State, Submission.Decision
@@ -18,11 +18,15 @@ def submissions(study: Study) -> QuerySet[Submission]:
     return found.select_related("rater", "posting__batch__study").order_by("pk")
 
 
-def waiting(study: Study) -> QuerySet[Submission]:
-    """For a person."""
-    undecided = submissions(study).filter(state__in=[State.SUBMITTED, *Submission.LEFT])
+def held() -> QuerySet[Submission]:
+    """Those that wait for a person."""
+    undecided = Submission.objects.filter(state__in=[State.SUBMITTED, *Submission.LEFT])
     unreturned = Q(state=State.SUBMITTED, decision=Decision.RETURN)
     return undecided.filter((Q(decision="") & ~Q(held="")) | unreturned)
+
+
+def waiting(study: Study) -> QuerySet[Submission]:
+    return submissions(study) & held()
 
 
 def find(study: Study, number: int) -> Submission:
@@ -74,6 +78,7 @@ def approve(study: Study, numbers: Sequence[int]) -> None:
             submission.decision, submission.reason = Decision.APPROVE, ""
             submission.save()
             ledger.book(submission.posting)
+            log.record(study, f"Approved submission {submission.pk}.")
 
 
 def refuse(
@@ -95,6 +100,7 @@ def refuse(
         else:
             channel.check_refusal(submission)
         submission.save()
+        log.record(study, f"Decided to {decision} submission {number}.")
 
 
 def cannot(submission: Submission, what: str) -> InputError:

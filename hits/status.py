@@ -1,9 +1,13 @@
 """How far a study has got, and what needs the researcher's eye."""
 
+import math
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from statistics import median
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, F, Min, Q, Sum
 
 from hits import bonuses, ledger, money, reviewing
 from hits.models import REPORTED, Assignment, Batch, Bonus, Item, Rating, Study, Submission
@@ -72,14 +76,31 @@ def money_status(study: Study) -> MoneyStatus:
     target = money.cents(crowd.hourly)
     for batch in study.batches.all():
         if (hourly := bonuses.hourly_paid(batch)) is not None:
-            advice = f" `evalsite study top-up` makes it {study.show(target)}." * (hourly < target)
+            advice = f" A top-up makes it {study.show(target)}." * (hourly < target)
             sentences.append(
                 f"Raters of {batch.name} got {study.show(hourly)} an hour, by median time.{advice}"
             )
     if study.lacking:
         sentences.append(
             f"Spending has stopped at the budget. Work worth {study.show(study.lacking)} waits "
-            "until `evalsite study budget` raises it."
+            "until the budget is raised."
         )
     unknown = bonuses.of_study(study).filter(state=Bonus.State.ATTEMPTED)
     return MoneyStatus(sentences, list(reviewing.waiting(study)), list(unknown))
+
+
+def time_left(study: Study, batches: Sequence[BatchStatus]) -> timedelta | None:
+    """At the pace of the last hour."""
+    now, lacking = time.time(), sum(batch.wanted - batch.ratings for batch in batches)
+    if study.state != Study.State.LIVE or not lacking:
+        return None
+    recent = Assignment.objects.filter(
+        batch__study=study, state="submitted", dealt_at__gt=now - 3600
+    )
+    found = recent.aggregate(pages=Count("*"), start=Min("dealt_at"))
+    ratings = found["pages"] * study.spec.crowd.per_page
+    return (
+        timedelta(minutes=math.ceil(lacking / ratings * (now - found["start"]) / 60))
+        if ratings
+        else None
+    )

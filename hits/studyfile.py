@@ -116,6 +116,7 @@ class StudySpec(Section):
     batch: list[BatchSpec] = Field(min_length=1, max_length=100)
     crowd: Crowd = Crowd()
     consent: Consent = Consent()
+    files: dict[str, str] = {}
 
     @pydantic.model_validator(mode="after")
     def check_systems(self) -> Self:
@@ -131,5 +132,6 @@ class StudySpec(Section):
 
 def as_toml(spec: StudySpec, left_out: Any = None) -> str:
     return tomli_w.dumps(
-        spec.model_dump(exclude_none=True, exclude_defaults=True, exclude=left_out)
+        spec.model_dump(exclude_none=True, exclude_defaults=True, exclude=left_out),
+        multiline_strings=True,
     )

@@ -1,12 +1,45 @@
 from django.urls import include, path
 
-from hits import views
+from evalsite.web import lazy
+from hits.site import api
+
+PAGES = {
+    "": "home:home",
+    "analyze/": "analyzing:analyze",
+    "api/": "api:docs",
+    "browse/": "browsing:subject",
+    "browse/suggestions": "browsing:suggestions",
+    "browse/search/": "browsing:search",
+    "browse/common/": "browsing:common",
+    "browse/join/": "browsing:join",
+    "browse/errors/": "browsing:errors",
+    "generate/": "making:generate",
+    "jobs/<int:number>/": "jobs:job",
+    "new-study/": "designing:design",
+    "new-study/plan": "designing:plan",
+    "score/": "making:score",
+    "studies/<name>/": "results:results",
+    "studies/<name>/archive.zip": "results:archive",
+    "studies/<name>/do/<action>/": "live:act",
+    "studies/<name>/items/": "results:items",
+    "studies/<name>/ledger.csv": "live:ledger_file",
+    "studies/<name>/live/": "live:live",
+    "studies/<name>/plots/<int:index>-<plot>.<kind>": "results:plot",
+    "studies/<name>/raters/": "live:raters",
+    "studies/<name>/ratings.csv": "results:ratings",
+    "studies/<name>/report/<format>": "results:report",
+    "studies/<name>/study.toml": "results:study_file",
+    "systems/": "systems:systems",
+    "systems/<name>/": "systems:system",
+    "systems/<name>/candidates.csv": "systems:candidates",
+    "systems/<name>/do/<action>/": "systems:act_on_system",
+    "train/": "making:train",
+    "upload/": "systems:upload",
+}
 
 urlpatterns = [
     path("rate/", include("hits.channels.link.urls")),
     path("rate/", include("hits.channels.prolific.urls")),
-    path("", views.home, name="home"),
-    path("studies/<name>/", views.results, name="results"),
-    path("studies/<name>/report/<format>", views.download_report, name="report"),
-    path("studies/<name>/ratings.csv", views.download_ratings, name="ratings"),
+    *(path(at, lazy(f"hits.site.{view}"), name=view.split(":")[1]) for at, view in PAGES.items()),
+    path("api/", api.urls()),
 ]

@@ -50,5 +50,5 @@ def site(host: str, port: int, web_processes: int | None = None) -> Iterator[pro
 
 
 def login() -> None:
-    """Print a link that logs the administrator in. It works once, within a day."""
+    """Print a link that logs the administrator in. It works once, within three days."""
     say(accounts.login_link(accounts.administrator()))

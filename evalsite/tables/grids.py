@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 RAISE, LOWER = "\ud800", "\ud801"  # no text that was read as UTF-8 can hold these
 LATEX_SPECIALS = {
@@ -36,6 +36,14 @@ class Grid:
     """How many columns, from the left, hold text. The others hold numbers and align right."""
     spans: Sequence[tuple[str, int]] = ()
     """Headings above the number columns, each with how many it covers. LaTeX only."""
+    links: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    """By row and column. Pages only."""
+
+    def linked_rows(self) -> list[list[tuple[str, str]]]:
+        return [
+            [(cell, self.links.get((line, column), "")) for column, cell in enumerate(row)]
+            for line, row in enumerate(self.rows)
+        ]
 
 
 def width(text: str) -> int:
@@ -82,7 +90,7 @@ def latex_letter(letter: str) -> str:
     """In what plain pdfLaTeX can set. Where it has no glyph, the code point stands in."""
     if letter in LATEX_SPECIALS or " " <= letter <= "~":
         return LATEX_SPECIALS.get(letter, letter)
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
         return rf"\{ACCENTS[marks[0]]}{{{base}}}"
     if greek := GREEK.fullmatch(unicodedata.name(letter, "")):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import dropwhile, islice
 from pathlib import Path
+from statistics import median_low
 
 from evalsite.errors import InputError
 from evalsite.tables.layouts import Layout, Row, layouts
@@ -121,10 +122,15 @@ class TableFile:
                 raise InputError(f"{self.path}: two columns are named '{name}'. Rename one.")
         return table
 
+    def first_rows(self) -> list[list[str]]:
+        """Cut in the way that gives most columns, and without any title."""
+        starts = [[cells for _, cells in rows] for _, rows in self.glimpses if rows]
+        best = max(starts, key=lambda rows: median_low(map(len, rows)), default=[])
+        return list(dropwhile(lambda cells: len(column_names(cells)) < min(2, len(best[-1])), best))
+
     def first_row(self) -> str:
         """How the file starts, for a message that says why it was not understood."""
-        starts = [rows[0][1] for _, rows in self.glimpses if rows]
-        return ", ".join(sorted(starts, key=len)[-1])[:150] if starts else ""
+        return ", ".join(next(iter(self.first_rows()), ()))[:150]
 
 
 def read_list(path: Path, title: str) -> list[str]:

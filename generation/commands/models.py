@@ -14,7 +14,7 @@ from generation.commands.systems import comma_list, labelled, summary
 from generation.generating import start_generation
 from generation.models import System
 from generation.neural.settings import Schedule, Scoring
-from generation.requests import Request
+from generation.requests import Request, predicates_for
 
 Model = Annotated[str, Option(help="A trained name, a folder or a hub id.")]
 Queue = Annotated[bool, Option("--queue", help="Hand the job to the Celery workers.")]
@@ -41,7 +41,8 @@ def train(
     from generation import recipes, training  # deferred: polars
 
     chosen = inputs.spelled([]) if predicates == "paper" else comma_list(predicates)
-    lesson = recipes.lesson(recipe, data, chosen, intents)
+    system = None if Path(data).exists() else System.ready().filter(name=data).first()
+    lesson = recipes.lesson(recipe, system or Path(data), chosen, intents)
     schedule = Schedule(epochs, steps, batch_size, learning_rate, seed)
     job = training.start_training(name, recipe, model, lesson, schedule, intents, "gpu" * queue)
     if finish(job, "Training"):
@@ -94,7 +95,9 @@ def generate(
             raise InputError(f"{option} has no use in generating {kind.name}s. Leave it out.")
     origin: dict[str, Any] = {"full_sentences": full_sentences} if arguments else {}
     if kind is kinds.ASSERTION:
-        asked = predicates_for(model, comma_list(predicates))
+        asked, untaught = predicates_for(model, comma_list(predicates))
+        if untaught:
+            note(f"Leaving out what '{model}' was not trained on: {', '.join(untaught)}.")
         if subjects:
             given = inputs.assertion_inputs(read_list(subjects, "subject"), asked)
         else:
@@ -119,19 +122,6 @@ def generate(
                 f"Inputs that left no room for an output, and count as failed: "
                 f"{too_long['count']:,}. The first is '{too_long['inputs'][0][:60]}…'."
             )
-
-
-def predicates_for(model: str, named: list[str]) -> list[str]:
-    asked, taught = inputs.spelled(named), checkpoints.record(model).get("predicates")
-    own = {predicate.casefold(): predicate for predicate in taught or asked}
-    if untaught := [predicate for predicate in asked if predicate.casefold() not in own]:
-        if named or len(untaught) == len(asked):
-            raise InputError(
-                f"'{model}' was not trained on {', '.join(untaught)}. "
-                f"Choose --predicates from: {', '.join(own.values())}."
-            )
-        note(f"Leaving out what '{model}' was not trained on: {', '.join(untaught)}.")
-    return [own[predicate.casefold()] for predicate in asked if predicate not in untaught]
 
 
 def only_full_sentences(given: list[inputs.Input]) -> list[inputs.Input]:

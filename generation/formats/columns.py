@@ -1,6 +1,7 @@
 """Plain tables: one candidate a row, in columns that are named."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from operator import itemgetter
 
 from evalsite.errors import InputError
@@ -46,6 +47,19 @@ def by_names(file: TableFile, names: Sequence[str]) -> Contents:
             f"The file starts: {file.first_row()}."
         )
     return contents(table)
+
+
+def by_renaming(file: TableFile, names: Sequence[str]) -> Contents:
+    """For a header of other names. An empty name leaves its column as it is."""
+    old = column_names(file.first_rows()[0])
+    table = file.with_header(lambda header: header == old)
+    new = [
+        name or (f"old {was}" if was in names else was)
+        for name, was in zip([*names, *[""] * len(old)], old, strict=False)
+    ]
+    if not table or not shape_of(new) or len(set(filter(None, new))) < len(list(filter(None, new))):
+        raise InputError(f"The columns must include {KNOWN_HEADERS}, each once.")
+    return contents(replace(table, header=new))
 
 
 def contents(table: Table) -> Contents:

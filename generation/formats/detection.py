@@ -20,12 +20,14 @@ FORMATS = (
 )
 
 
-def open_candidates(path: Path, names: Sequence[str] = (), source: Path | None = None) -> Contents:
+def open_candidates(
+    path: Path, names: Sequence[str] = (), source: Path | None = None, renames: bool = False
+) -> Contents:
     if source or arguments.ending(path) in (".hypo", ".target", ".source"):
         return arguments.parallel_files(path, source)
     file = TableFile(path)
     if names:
-        return columns.by_names(file, names)
+        return (columns.by_renaming if renames else columns.by_names)(file, names)
     for read in FORMATS:
         if contents := read(file):
             return contents

@@ -37,9 +37,8 @@ def top_sentences(
 ) -> tuple[dict[int, list[str]], list[int]]:
     """The worded assertions of these subjects, best first, and the system's size at each k."""
     wording.require(system.predicates)
-    [pool] = pools_of(system, None, None, top, seed=1, failed=False) or [None]
-    shared = [topic for topic in topics if pool and topic in pool.counts]
-    if not pool or not shared:
+    [pool] = pools_of(system, None, None, top, seed=1, failed=False)
+    if not (shared := [topic for topic in topics if topic in pool.counts]):
         raise InputError(
             f"{system.name} has none of the references' subjects. Check their spelling."
         )
@@ -69,4 +68,5 @@ def curves(
             for at_k, threshold in zip(found, THRESHOLDS, strict=True):
                 matched = cosines >= threshold - ROUNDING
                 np.add.at(at_k, matched.argmax(axis=1)[matched.any(axis=1)], 1)
-    return first_matches.cumsum(axis=2) / sum(map(len, wanted.values()))
+    shares: NDArray[np.float64] = first_matches / sum(map(len, wanted.values()))
+    return shares.cumsum(axis=2)

@@ -51,7 +51,7 @@ def concept_sentences(path: Path) -> Iterator[tuple[str, str, str, str]]:
             next(n for n in names if n in table.header) for names in (CONCEPTS, SENTENCES)
         )
         for row in inputs.named_rows(table, [concept, said]):
-            # CSLB tells senses apart as in `bat_(animal)`, and files derived from it add false rows.
+            # CSLB tells senses apart as in `bat_(animal)`. Files made from it add false rows.
             name = re.sub(r"\s*\(.*\)$", "", row[concept].replace("_", " "))
             text = row[said] if said == "sentence" else f"{name} {row[said].replace('_', ' ')}"
             if row.get("label", "").casefold() not in ("0", "0.0", "false"):

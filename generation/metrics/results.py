@@ -73,7 +73,8 @@ class Metrics(pydantic.BaseModel, frozen=True):
 
     def notes(self) -> list[str]:
         """Each metric's settings, and where its values cannot be compared."""
-        names, ways = defaultdict(dict[str, None]), defaultdict(set)
+        names: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        ways = defaultdict(set)
         for one in self.values:
             inputs = f"|inputs:{one.count:,}" if not one.curve and one.count else ""
             names[one.dataset, one.settings + inputs][one.name] = None
@@ -85,7 +86,7 @@ class Metrics(pydantic.BaseModel, frozen=True):
                 for (dataset, said), own in names.items()
             ),
             *(
-                f"{name} was scored in different ways for these systems, so do not compare it. Score them together."
+                f"{name} was scored in different ways, so it cannot be compared. Score again."
                 for name in unlike
             ),
         ]

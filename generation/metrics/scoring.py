@@ -132,7 +132,8 @@ def recalls(
 
 def redundancy(system: System, settings: Settings, embed: recall.Embedder) -> Score:
     share, examples = paraphrases.paraphrases(system, embed)
-    said = f"up to {paraphrases.SUBJECTS} subjects|cosine:{paraphrases.THRESHOLD}|model:{settings.embedder}"
+    said = f"up to {paraphrases.SUBJECTS} subjects|cosine:{paraphrases.THRESHOLD}"
+    said += f"|model:{settings.embedder}"
     return Score(
         system=system,
         name="Paraphrases",

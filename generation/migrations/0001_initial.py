@@ -1,6 +1,9 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
+
+import evalsite.acting
 
 
 class Migration(migrations.Migration):
@@ -8,6 +11,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("evalsite", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -65,6 +69,18 @@ class Migration(migrations.Migration):
                         to="evalsite.job",
                     ),
                 ),
+                ("managers", models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        default=evalsite.acting.user_id,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("viewers", models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL)),
             ],
             options={
                 "abstract": False,

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ VALIDATION_SHARE = 0.05
 MAX_VALIDATION_PROMPTS = 200
 STEPS_BETWEEN_CHECKPOINTS = (50, 1000)  # else a fifth of the run
 
+Curve = list[dict[str, float]]
 Pair = tuple[str, str]
 Example = dict[str, list[int]]
 
@@ -31,12 +32,24 @@ class Outcome:
     too_long: int
     best_step: int
     validation_loss: float | None
-    curve: list[dict[str, float]]
+    curve: Curve
+
+
+def curve_of(state: Any) -> Curve:
+    kept = {"step", "loss", "eval_loss"}
+    logged = (
+        {key: entry[key] for key in sorted(kept & entry.keys())} for entry in state.log_history
+    )
+    return [point for point in logged if len(point) > 1]
 
 
 class Reporter(transformers.TrainerCallback):
-    def __init__(self, progress: Progress) -> None:
-        self.progress = progress
+    def __init__(self, progress: Progress, show: Callable[[Curve], None]) -> None:
+        self.progress, self.show = progress, show
+
+    def on_log(self, args: Any, state: Any, control: Any, **context: Any) -> None:
+        if all(math.isfinite(value) for point in curve_of(state) for value in point.values()):
+            self.show(curve_of(state))
 
     def on_step_end(self, args: Any, state: Any, control: Any, **context: Any) -> None:
         self.progress(state.global_step, state.max_steps)
@@ -129,6 +142,7 @@ def finetune(
     schedule: Schedule,
     workplace: Path,
     progress: Progress,
+    show_curve: Callable[[Curve], None],
 ) -> Outcome:
     """Leaves the best weights in `model`. Goes on from any checkpoint in `workplace`."""
     transformers.set_seed(schedule.seed)
@@ -142,7 +156,7 @@ def finetune(
         data_collator=transformers.DataCollatorForSeq2Seq(model.tokenizer),
         train_dataset=taught,
         eval_dataset=held_out or None,
-        callbacks=[Reporter(progress)],
+        callbacks=[Reporter(progress, show_curve)],
     )
     trainer.remove_callback(transformers.PrinterCallback)
     try:
@@ -150,11 +164,7 @@ def finetune(
     except torch.OutOfMemoryError:
         raise InputError("The GPU's memory ran out. Lower --batch-size.") from None
     state = trainer.state
-    kept = {"step", "loss", "eval_loss"}
-    logged = (
-        {key: entry[key] for key in sorted(kept & entry.keys())} for entry in state.log_history
-    )
-    curve = [point for point in logged if len(point) > 1]
+    curve = curve_of(state)
     if not all(math.isfinite(value) for point in curve for value in point.values()):
         raise InputError("The loss became infinite. Lower --learning-rate.")
     return Outcome(

@@ -36,7 +36,7 @@ def speed_up(network: Any) -> None:
             layer.weight.data = layer.weight.data.t().contiguous().t()
             layer.forward = partial(linear, layer.weight.data.t(), layer.bias)  # type: ignore[method-assign]
         elif type(layer) is torch.nn.Linear:
-            layer.forward = partial(linear, layer.weight.data, layer.bias)  # type: ignore[method-assign,assignment]
+            layer.forward = partial(linear, layer.weight.data, layer.bias)  # type: ignore[method-assign]
         elif type(layer) is NewGELUActivation:  # the same formula, in one pass and not eight
             layer.forward = partial(torch.nn.functional.gelu, approximate="tanh")  # type: ignore[method-assign]
     keep_freed_memory()

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 THREADS = 24
 TRIES = 9
 THROTTLED_SECONDS = 120
-BACKOFF = tenacity.wait_random_exponential(multiplier=0.1, max=8)
+BACKOFF = tenacity.wait_random_exponential(multiplier=0.1, max=2)
 
 
 class ServiceError(InputError):

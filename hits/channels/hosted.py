@@ -1,6 +1,7 @@
 """The pages that we serve to raters. All of them work without cookies or scripts."""
 
 import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +19,8 @@ from hits.models import Assignment, Batch, Rater, Study
 
 View = Callable[..., HttpResponse]
 
+KEPT_SECONDS = 5
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -34,9 +37,13 @@ def for_raters(view: View) -> View:
     return login_not_required(csrf_exempt(xframe_options_exempt(view)))
 
 
-@lru_cache(maxsize=256)
 def batch_at(key: str, channel: str) -> Batch:
-    """Kept, because only its study's state can change, and whoever needs that reads it afresh."""
+    """Kept for a few seconds. Whoever needs its study's state reads that afresh."""
+    return stored_batch(key, channel, time.monotonic() // KEPT_SECONDS)
+
+
+@lru_cache(maxsize=256)
+def stored_batch(key: str, channel: str, period: float) -> Batch:
     batches = Batch.objects.select_related("study").filter(study__settings__crowd__channel=channel)
     return get_object_or_404(batches, key=key, study__stage=Study.Stage.READY)
 
@@ -75,9 +82,13 @@ def show(
     return render(request, "rate/page.html", context, status=200 if incomplete is None else 400)
 
 
-def consent(request: HttpRequest, batch: Batch, **terms: Any) -> HttpResponse:
+def consent(request: HttpRequest, batch: Batch, **more: Any) -> HttpResponse:
+    return render(request, "rate/consent.html", terms(batch) | more)
+
+
+def terms(batch: Batch) -> dict[str, Any]:
     crowd = batch.study.spec.crowd
-    context = {
+    return {
         "prompt": batch.question.prompt,
         "consent": batch.study.spec.consent,
         "per_page": min(batch.per_page, batch.size),
@@ -85,7 +96,6 @@ def consent(request: HttpRequest, batch: Batch, **terms: Any) -> HttpResponse:
         "most_minutes": math.ceil(batch.most_per_rater * batch.seconds_per_item / 60),
         "hourly": crowd.hourly and batch.study.show(money.cents(crowd.hourly)),
     }
-    return render(request, "rate/consent.html", context | terms)
 
 
 def notice(request: HttpRequest, reason: str, status: int = 200, **details: Any) -> HttpResponse:

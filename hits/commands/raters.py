@@ -5,11 +5,10 @@ from typing import Annotated
 import typer
 
 from evalsite import home
-from evalsite.errors import InputError
 from evalsite.tables.grids import as_text
 from evalsite.tables.writing import csv_chunks
-from evalsite.terminal import say, write_file
-from hits import exclusion, syncing
+from evalsite.terminal import confirm, say, write_file
+from hits import erasing, exclusion, syncing
 from hits.channels.link import raters as link
 from hits.models import Study
 
@@ -23,8 +22,6 @@ def invite(
 ) -> None:
     """Print a personal link for each rater and batch, as CSV."""
     study = Study.named(name)
-    if study.spec.crowd.channel != "link":
-        raise InputError(f"The raters of {name} come from {study.spec.crowd.channel}, not by link.")
     rows = [
         (rater.outside_id, batch.name, home.address() + link.personal_path(batch, rater))
         for rater in link.invite(study, names)
@@ -61,3 +58,12 @@ def exclude(
         exclusion.exclude(found, reason)
     say(f"{'Took back' if undo else 'Excluded'} {found.pseudonym}")
     syncing.sync(study)
+
+
+@commands.command()
+def erase(name: str, rater: str, yes: Annotated[bool, typer.Option("--yes")] = False) -> None:
+    """Delete a rater's answers, times and ids for good."""
+    found = exclusion.find_rater(Study.named(name), rater)
+    confirm(f"Erase the data of {found.pseudonym}? It cannot be undone.", yes)
+    erasing.erase(found)
+    say(f"Erased the data of {found.pseudonym}")

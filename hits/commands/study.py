@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
+from evalsite.errors import InputError, suggestion
 from evalsite.tables.grids import Grid, as_text
 from evalsite.terminal import confirm, note, say
-from hits import dealing, drafting, launching, lifecycle, planning, syncing
+from hits import dealing, drafting, extending, launching, lifecycle, planning, syncing
 from hits.channels import channel_of
 from hits.commands import files, pay, progress, raters
 from hits.creation import create_study
@@ -142,7 +143,24 @@ def withdraw(
 
 
 @study.command()
-def delete(name: str) -> None:
-    """Delete a draft or a rehearsal. A study with people's ratings is kept."""
-    lifecycle.delete(Study.named(name))
+def extend(name: str, batch: str, sample: int, yes: pay.Yes = False) -> None:
+    """Enlarge a batch's sample after a pilot. The methods paragraph discloses it."""
+    extended = Study.named(name)
+    if not (found := extended.batches.filter(name=batch).first()):
+        known = suggestion(batch, extended.batches.values_list("name", flat=True))
+        raise InputError(f"{name} has no batch '{batch}'. {known}")
+    extension = extending.plan(found, sample)
+    more = extension.larger.batch.size - found.size
+    confirm(f"Add {more:,} items, for about {extended.show(extension.cost)}?", yes)
+    extending.extend(extension)
+    sync(name)
+
+
+@study.command()
+def delete(
+    name: str,
+    with_ratings: Annotated[bool, typer.Option("--with-ratings", help="People's too.")] = False,
+) -> None:
+    """Delete a study for good. One that is live, or has spent real money, is kept."""
+    lifecycle.delete(Study.named(name), with_ratings)
     say(f"Deleted {name}")

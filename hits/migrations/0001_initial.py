@@ -1,8 +1,10 @@
 import django.db.models.deletion
 import django.db.models.expressions
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
+import evalsite.acting
 import hits.models.ratings
 import hits.models.studies
 
@@ -13,6 +15,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("evalsite", "0001_initial"),
         ("generation", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -48,6 +51,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("quiz", models.JSONField(default=list, help_text="Of hits.known.Known")),
+                (
+                    "pilots",
+                    models.JSONField(
+                        default=list, help_text="Its sample and size before each extension"
+                    ),
+                ),
                 (
                     "next_turn",
                     models.PositiveBigIntegerField(help_text="Past the last turn of its items"),
@@ -507,6 +516,18 @@ class Migration(migrations.Migration):
                         to="evalsite.job",
                     ),
                 ),
+                ("managers", models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        default=evalsite.acting.user_id,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("viewers", models.ManyToManyField(related_name="+", to=settings.AUTH_USER_MODEL)),
             ],
             options={
                 "abstract": False,
@@ -556,6 +577,28 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="ledger",
+                        to="hits.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("who", models.TextField()),
+                ("what", models.TextField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="events",
                         to="hits.study",
                     ),
                 ),

@@ -1,6 +1,6 @@
 from hits.models.payments import Bonus, LedgerLine, Posting, Submission
 from hits.models.ratings import REPORTED, Assignment, QuizTry, Rater, Rating
-from hits.models.studies import OPEN_ITEMS, Batch, Item, Pick, Study
+from hits.models.studies import OPEN_ITEMS, Batch, Event, Item, Pick, Study
 
 __all__ = [
     "OPEN_ITEMS",
@@ -8,6 +8,7 @@ __all__ = [
     "Assignment",
     "Batch",
     "Bonus",
+    "Event",
     "Item",
     "LedgerLine",
     "Pick",

@@ -77,6 +77,7 @@ class Study(Staged):
             apps.get_model("hits.Rating").objects.filter(item__batch__study=self),
             apps.get_model("hits.Assignment").objects.filter(batch__study=self),
             apps.get_model("hits.QuizTry").objects.filter(batch__study=self),
+            self.events.all(),
             self.ledger.all(),
             apps.get_model("hits.Bonus").objects.filter(submission__rater__study=self),
             apps.get_model("hits.Submission").objects.filter(rater__study=self),
@@ -86,6 +87,13 @@ class Study(Staged):
             Item.objects.filter(batch__study=self),
             self.batches.all(),
         ]
+
+
+class Event(models.Model):
+    study = models.ForeignKey(Study, models.DO_NOTHING, related_name="events")
+    at = models.DateTimeField(default=timezone.now)
+    who = models.TextField()
+    what = models.TextField()
 
 
 class Batch(models.Model):
@@ -102,6 +110,7 @@ class Batch(models.Model):
         default=0, help_text="Check items, which `size` leaves out"
     )
     quiz = models.JSONField(default=list, help_text="Of hits.known.Known")
+    pilots = models.JSONField(default=list, help_text="Its sample and size before each extension")
     next_turn = models.PositiveBigIntegerField(help_text="Past the last turn of its items")
 
     class Meta:
@@ -145,13 +154,21 @@ class Batch(models.Model):
     @property
     def length(self) -> int:
         """The most that one rater can be shown. A page has one check while there are any left."""
-        return self.size + min(self.checks, math.ceil(self.size / max(1, self.per_page - 1)))
+        return self.with_checks(self.size)
+
+    def with_checks(self, size: int) -> int:
+        return size + min(self.checks, math.ceil(size / max(1, self.per_page - 1)))
+
+    @property
+    def first_length(self) -> int:
+        """A session's reward is fixed at the launch, so an extension must not lengthen it."""
+        return self.with_checks(self.pilots[0]["size"]) if self.pilots else self.length
 
     @property
     def session_items(self) -> int:
         """How many fit into one paid session, after the instructions."""
         seconds = self.study.spec.crowd.session_minutes * 60 - self.reading_seconds
-        return min(self.length, math.floor(seconds / self.seconds_per_item))
+        return min(self.first_length, math.floor(seconds / self.seconds_per_item))
 
     @property
     def session_ratings(self) -> int:
@@ -161,7 +178,7 @@ class Batch(models.Model):
     @property
     def session_minutes(self) -> int:
         """As set, unless the whole batch takes less."""
-        whole = math.ceil((self.reading_seconds + self.length * self.seconds_per_item) / 60)
+        whole = math.ceil((self.reading_seconds + self.first_length * self.seconds_per_item) / 60)
         return min(whole, self.study.spec.crowd.session_minutes)
 
     @cached_property

@@ -32,14 +32,17 @@ def facets_of(study: Study) -> list[str]:
 
 
 def gather(study: Study, facets: Collection[str] = ()) -> tuple[Origin, list[Evidence]]:
-    for name in facets:
-        if name not in (known := facets_of(study)):
-            raise InputError(f"{study.name} has no column '{name}'. {suggestion(name, known)}")
-    batches = [
-        Evidence(design(batch), ratings(batch), candidates(batch, facets))
-        for batch in study.batches.all()
-    ]
+    batches = [evidence(batch, facets) for batch in study.batches.all()]
     return origin(study), batches
+
+
+def evidence(batch: Batch, facets: Collection[str]) -> Evidence:
+    for name in facets:
+        if name not in (known := facets_of(batch.study)):
+            raise InputError(
+                f"{batch.study.name} has no column '{name}'. {suggestion(name, known)}"
+            )
+    return Evidence(design(batch), ratings(batch), candidates(batch, facets))
 
 
 def origin(study: Study) -> Origin:

@@ -58,6 +58,9 @@ def sample(batch: Batch, result: BatchResult) -> list[str]:
         + f", which gave {result.items:,} distinct items and {result.ratings:,} ratings"
         + f" by {result.raters:,} raters (in effect {result.effective_raters or 0:.1f})."
     ]
+    if batch.pilots:
+        earlier = listed([f"{pilot['sample']:,}" for pilot in batch.pilots])
+        sentences.append(f"We enlarged this sample from {earlier} after the study was created.")
     if failed := sum(system.failed for system in result.systems):
         sentences.append(f"Candidates with no usable output ({failed:,}) counted as negative.")
     if withdrawn := batch.size - result.items:

@@ -55,7 +55,9 @@ def batch_result(
     tables = {"nominal": judged.fair_counts[:, judged.is_answer]}
     tables |= {"binary": judged.folded(judged.fair_counts)} if design.scale.positive else {}
     given = np.bincount(judged.rater)
-    effective = systems.ratio(given.sum() ** 2, given @ given) if design.names_raters else None
+    effective = (
+        systems.ratio(given.sum() ** 2, float(given @ given)) if design.names_raters else None
+    )
     saved = int((judged.wanted - judged.counts.sum(axis=1))[done].sum())
     return BatchResult(
         name=design.name,

@@ -1,5 +1,6 @@
 """A report as plain rows, in which numbers are numbers."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -61,7 +62,7 @@ def answer_records(batch: BatchResult) -> list[Record]:
     ]
 
 
-SHEETS = {
+SHEETS: dict[str, Callable[[BatchResult], list[Record]]] = {
     "Systems": system_records,
     "Comparisons": comparison_records,
     "Agreement": agreement_records,

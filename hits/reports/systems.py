@@ -29,7 +29,8 @@ class Scorer:
         self, value: str, candidates: pl.DataFrame, pools: Sequence[PoolSummary], compare: bool
     ) -> GroupResult:
         parts = candidates.partition_by("system", as_dict=True)
-        results, samples = [], {}
+        results = []
+        samples: dict[str, Sample] = {}
         for name in self.judged.design.systems:
             if (own := parts.get((name,))) is not None:
                 sizes = [pool.size for pool in pools if pool.system == name]
@@ -39,7 +40,7 @@ class Scorer:
         return GroupResult(value, results, comparisons(samples))
 
     def verdicts(self, judged: Judged, items: Counts) -> Counts:
-        return np.r_[judged.verdicts, Verdict.NEGATIVE][items]  # FAILED is the last index
+        return np.append(judged.verdicts, Verdict.NEGATIVE)[items]  # FAILED is the last index
 
     def system(
         self, name: str, candidates: pl.DataFrame, pool: int | None
@@ -68,14 +69,14 @@ class Scorer:
             failed=int((items == FAILED).sum()),
             incomplete=incomplete,
             withdrawn=candidates.height - shown.height,
-            precision=sample and sample.precision,
-            ci=sample and intervals.with_raters(sample),
-            ci_items=sample and intervals.wilson(positive, complete),
-            undecided_share=sample and undecided / complete,
-            precision_decided=sample and ratio(positive, positive + negative),
-            precision_dawid_skene=sample and self.modelled_precision(rated, complete),
-            precision_with_excluded=sample and self.precision_with_excluded(items),
-            effective_raters=leniency and 1 / float(leniency.shares @ leniency.shares),
+            precision=sample.precision if sample else None,
+            ci=intervals.with_raters(sample) if sample else None,
+            ci_items=intervals.wilson(positive, complete) if sample else None,
+            undecided_share=undecided / complete if sample else None,
+            precision_decided=ratio(positive, positive + negative) if sample else None,
+            precision_dawid_skene=self.modelled_precision(rated, complete) if sample else None,
+            precision_with_excluded=self.precision_with_excluded(items) if sample else None,
+            effective_raters=1 / float(leniency.shares @ leniency.shares) if leniency else None,
             mean=self.mean(rated),
             **self.distribution(rated),
         )

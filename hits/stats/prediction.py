@@ -9,7 +9,7 @@ from hits.stats.intervals import Interval, Z
 def area_under_curve(
     values: NDArray[np.float64], wins: NDArray[np.bool_]
 ) -> tuple[float, Interval] | None:
-    """The chance that a win has a higher value than a loss, and its interval (DeLong et al. 1988)."""
+    """The chance that a win has the higher value, and its interval (DeLong et al. 1988)."""
     won, lost = np.sort(values[wins]), np.sort(values[~wins])
     if min(len(won), len(lost)) < 2:
         return None

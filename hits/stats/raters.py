@@ -122,7 +122,7 @@ def leniency(panel: Panel, items: Counts) -> Leniency:
     row = np.repeat(np.arange(len(items)), sizes)
 
     def by_rater(values: Floats) -> Floats:
-        return np.bincount(seen.indices, values[row], raters)
+        return np.bincount(seen.indices, values[row], raters).astype(float)
 
     shares = by_rater(1 / wanted) / len(items)
     if panel.later.nnz and (later := panel.later[items]).nnz:

@@ -1,13 +1,24 @@
+"""Every route, as a stranger, as another researcher and as a viewer."""
+
 import logging
 import re
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
+import pytest
+from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import get_resolver
 
-from evalsite import accounts
+from evalsite import accounts, acting, jobs
 from evalsite.middleware import HideLinks
-from tests.factories import live_batch
+from hits import launching
+from hits.models import Study
+from hits.site.live import ACTIONS
+from tests.factories import live_batch, paid_study, rate_all
+
+PASSWORD = "a long enough phrase"
 
 
 def routes(resolver, prefix=""):
@@ -16,26 +27,125 @@ def routes(resolver, prefix=""):
         yield from routes(entry, path) if hasattr(entry, "url_patterns") else [path]
 
 
-def test_only_rating_links_and_health_answer_without_a_login(db, client):
-    live_batch(name="secret")
-    private = [route for route in routes(get_resolver()) if not re.match("rate/|health", route)]
-    assert len(private) > 5
-    for route in private:
-        path = "/" + re.sub("<.*?>", "secret", route.replace("<format>", "json"))
-        response = client.get(path, follow=True)
-        assert response.status_code == 403, path
-        assert b"secret" not in response.content
+@pytest.fixture
+def paths(db):
+    """Every address that is not for raters, of an owner's study, system and job."""
+    with acting.on_behalf_of(User.objects.create(username="owner")):
+        rate_all(live_batch(name="secret"), "4")
+        job = jobs.submit(jobs.Work("secret job", "steps", {}), [])
+    values = {"format": "json", "number": job.pk, "index": 0, "plot": "precision", "kind": "svg"}
+    found = set()
+    for route in routes(get_resolver()):
+        name = "secret-system" if route.startswith("systems") else "secret"
+        for action in ACTIONS:
+            parts = values | {"name": name, "action": action, "change": "close", "token": "x"}
+            found.add("/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda at, p=parts: str(p[at[1]]), route))
+    return sorted(path for path in found if not re.match("/(rate/|health|logout|login)", path))
+
+
+def visits(paths, username=None):
+    client, headers = Client(), {}
+    if username:
+        client.force_login(user := User.objects.get_or_create(username=username)[0])
+        headers["Authorization"] = f"Bearer {accounts.new_token(user, 'test')}"
+    for path in paths:
+        for method in (client.get, client.post):
+            response = method(
+                path, {"system": "secret-system", "subject": "subject0"}, headers=headers
+            )
+            yield path, method.__name__, response.status_code, response.getvalue(), response
+
+
+def test_a_stranger_gets_nothing(paths, client):
+    assert len(paths) > 70
+    for path, _, status, _, response in visits(paths):
+        assert status in (401, 405) or response.url.startswith("/login/"), path
     assert client.get("/health").content == b"ok"
 
 
-def test_a_login_link_works_once(db):
-    path = urlsplit(accounts.login_link(accounts.administrator())).path
-    assert Client().get(path, follow=True).status_code == 200
-    assert Client().get(path, follow=True).status_code == 403
-    assert not accounts.administrator().has_usable_password()
+def test_another_researcher_learns_and_changes_nothing(paths):
+    for path, _, status, content, _ in visits(paths, "other"):
+        assert status in (404, 405) or not re.search("secret|jobs", path), path
+        assert b"secret" not in content.replace(b"Select a valid choice. secret", b""), path
+        assert b"thing0" not in content, path
+    assert Study.objects.get().state == "live"
+
+
+def test_a_viewer_reads_and_changes_nothing(paths):
+    study = Study.objects.get()
+    study.viewers.add(User.objects.create(username="viewer"))
+    for path, method, status, content, _ in visits(
+        [p for p in paths if "studies/s" in p], "viewer"
+    ):
+        if re.search(r"/do/|study\.toml|quote|launch|close", path):
+            assert status in (403, 405), path
+        else:
+            assert status == 200 or method == "post", path
+            assert study.batches.get().key.encode() not in content
+    assert Study.objects.get().state == "live"
+
+
+def test_spending_is_its_own_permission(mturk, client):
+    study = paid_study(mturk)
+    study.managers.add(manager := User.objects.create(username="manager"))
+    client.force_login(manager)
+    token = {"Authorization": f"Bearer {accounts.new_token(manager, 'test')}"}
+    total = sum(offer.price for offer in launching.quote(study))
+
+    def launch(cents):
+        by_page = client.post("/studies/study/do/launch/", {"total": cents})
+        by_api = client.post(f"/api/studies/study/launch?total_cents={cents}", headers=token)
+        return by_page.status_code, by_api.status_code, mturk.places
+
+    assert launch(total) == (403, 403, 0)
+    accounts.allow_spending(manager, True)
+    assert launch(total - 1) == (200, 400, 0)
+    assert launch(total) == (302, 200, 6)
+    assert study.events.latest("pk").who == "manager"
+
+
+def test_an_invitation_a_password_a_reset_and_a_revoked_token(evalsite):
+    link, client = urlsplit(evalsite("user", "invite", "kim").strip()).path, Client()
+    assert client.get(link).url == "/account/password/"
+    assert Client().get(link).url == "/login/"
+    client.post("/account/password/", dict.fromkeys(["new_password1", "new_password2"], PASSWORD))
+    assert Client().post("/login/", {"username": "kim", "password": PASSWORD}).url == "/"
+    secrets = [
+        re.search(r"evalsite_[\w-]+", client.post("/account/", {"name": n}).text)[0] for n in "ab"
+    ]
+    tokens = User.objects.get(username="kim").tokens
+    assert secrets[0] not in str(list(tokens.values()))
+
+    def works():
+        return [
+            Client().get("/api/studies", headers={"Authorization": f"Bearer {s}"}).status_code
+            for s in secrets
+        ]
+
+    client.post("/account/", {"revoke": tokens.get(name="a").pk})
+    assert works() == [401, 200]
+    evalsite("user", "reset", "kim")
+    assert (works(), client.get("/").status_code) == ([401, 401], 302)
+
+
+def test_guessing_is_throttled(db, client):
+    User.objects.create_user("kim", password=PASSWORD)
+    tries = [
+        client.post("/login/", {"username": "kim", "password": p}) for p in [*"abcde", PASSWORD]
+    ]
+    assert [response.status_code for response in tries] == [200] * 4 + [429] * 2
 
 
 def test_logs_hold_no_links():
     record = logging.makeLogRecord({"msg": "Error: %s", "args": ("/rate/abc/def/",)})
     HideLinks().filter(record)
     assert record.getMessage() == "Error: /rate/…"
+
+
+def test_a_public_site_passes_djangos_checks_and_starts_light(site):
+    site.variables["EVALSITE_URL"] = "https://rate.example.org"
+    site.run("check", "--deploy", "--fail-level", "WARNING")
+    heavy = "{'torch', 'boto3', 'scipy', 'polars', 'matplotlib'} & set(sys.modules)"
+    code = f"import sys, evalsite.wsgi, evalsite.urls; assert not {heavy}, {heavy}"
+    environment = site.environment() | {"DJANGO_SETTINGS_MODULE": "evalsite.settings"}
+    subprocess.run([sys.executable, "-c", code], env=environment, check=True)

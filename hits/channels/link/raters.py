@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from evalsite import database, home
 from evalsite.errors import InputError
+from hits import log
 from hits.models import Batch, Rater, Study
 
 MAX_ID_LENGTH = 200
@@ -50,9 +51,12 @@ def admit(study: Study, outside_id: str) -> Rater:
 
 def invite(study: Study, names: Sequence[str]) -> list[Rater]:
     """One rater for each name. A name that was invited before keeps its links."""
+    if study.spec.crowd.channel != "link":
+        raise InputError(f"The raters of {study.name} come from a marketplace, not by invitation.")
     if not all(map(check_id, names)):
         raise InputError("A name is empty. Give each rater a name or a number.")
     with database.taking_turns():
+        log.record(study, f"Invited raters: {len(names):,}.")
         details = {"origin": Rater.Origin.INVITED}
         return [
             study.raters.get_or_create(outside_id=name, defaults=details)[0]

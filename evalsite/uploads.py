@@ -1,0 +1,83 @@
+"""Uploaded files, kept for a day so that a form can be corrected without sending them again."""
+
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.html import escape
+
+from evalsite import acting
+from evalsite.errors import InputError
+
+KEPT_SECONDS = 24 * 3600
+MAX_BYTES = 500 * 2**20
+
+
+def folder(key: str) -> Path:
+    uploads: Path = settings.HOME / "uploads"
+    return uploads / f"{acting.user_id() or 0}-{key}"
+
+
+def keep(files: Sequence["UploadedFile"]) -> str:
+    """The key by which this user can have them again."""
+    folder(key := secrets.token_hex(16)).mkdir(parents=True)
+    for file in files:
+        with (folder(key) / Path(file.name or "upload").name[-60:]).open("wb") as kept:
+            kept.writelines(file.chunks())
+    return key
+
+
+def kept(key: str) -> list[Path]:
+    found = sorted(folder(key).glob("*")) if re.fullmatch("[0-9a-f]{32}", key) else []
+    if not found:
+        raise InputError("Choose a file. One that was sent over a day ago must be sent again.")
+    return found
+
+
+def without_folders(message: str) -> str:
+    return re.sub(rf"{re.escape(str(settings.HOME))}/uploads/\d+-[0-9a-f]+/", "", message)
+
+
+def delete_old() -> None:
+    for path in (settings.HOME / "uploads").glob("*"):
+        if path.stat().st_mtime < time.time() - KEPT_SECONDS:
+            shutil.rmtree(path, ignore_errors=True)
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.Field):
+    """Several files. Its form must be a `Remembering` one."""
+
+    widget = FilesInput
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)
+
+
+class Remembering(forms.Form):
+    """Keeps what was sent in its field `file`, from one try to the next."""
+
+    upload = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def clean(self) -> dict[str, Any]:
+        if files := self.cleaned_data.get("file"):
+            self.cleaned_data["upload"] = keep(files)
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["upload"] = self.cleaned_data["upload"]
+        return self.cleaned_data
+
+    def paths(self) -> list[Path]:
+        found = kept(self.cleaned_data.get("upload", ""))
+        names = ", ".join(escape(path.name) for path in found)
+        self["file"].help_text = f"We have {names}. Choose a file only to replace that."
+        return found

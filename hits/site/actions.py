@@ -1,0 +1,250 @@
+"""What can be done to a study or a system. Each is a form with a page of its own."""
+
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from evalsite import accounts, acting, web
+from evalsite.errors import InputError
+from evalsite.models import Staged
+from evalsite.tables.grids import Grid
+from hits import erasing, exclusion, extending, lifecycle, log, syncing
+from hits.channels.link import raters as link
+from hits.models import Study
+
+
+class Action(web.Form):
+    title = about = ""
+    spends = False
+    """On a paid channel, it needs the right to spend."""
+    syncs = False
+    ends_it = False
+
+    def __init__(self, target: Any, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.target = target
+        self.grid: Grid | None = None
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Fills in what depends on the target."""
+
+    def run(self, **given: Any) -> str | None:
+        """What was done, or None to show the form again."""
+        raise NotImplementedError
+
+    def field_for(self, message: str) -> str | None:
+        shown = [field.name for field in self.visible_fields()]
+        return next(
+            (name for name in shown if name in message.lower()), shown[0] if shown else None
+        )
+
+    def confirms(self, total: int, question: str) -> bool:
+        """Whether this sum is the one that the person saw. If not, it is shown now."""
+        agreed = self.data.get("total") == str(total)
+        self.about, self.title = question, f"Commit {self.target.show(total)}"
+        self.fields["total"] = forms.CharField(
+            required=False, widget=forms.HiddenInput, initial=total
+        )
+        self.data = {**self.data.dict(), "total": total} if self.is_bound else self.data  # type: ignore[attr-defined]
+        return agreed
+
+
+def require_spending(request: HttpRequest, study: Study) -> None:
+    if study.spec.crowd.channel != "link" and not web.researcher(request).has_perm(accounts.SPEND):
+        raise PermissionDenied("This spends money. An administrator can give you that right.")
+
+
+def perform(request: HttpRequest, kind: type[Action], target: Staged, back: str) -> HttpResponse:
+    if kind.spends and isinstance(target, Study):
+        require_spending(request, target)
+    form = kind(target, *web.posted(request), initial=request.GET.dict())
+    done = None
+    if form.is_valid():
+        with form.blaming():
+            done = form.run(**form.cleaned_data)
+    if not done:
+        context = {
+            "about": form.about,
+            "grid": form.grid,
+            "back": reverse(back, args=[target.name]),
+        }
+        return web.form_page(request, form, f"{kind.title}: {target.name}", form.title, **context)
+    messages.success(request, done)
+    if form.syncs and isinstance(target, Study):
+        with suppress(InputError):  # the study's page shows what a sync could not do
+            syncing.sync(target)
+    return redirect("home") if form.ends_it else redirect(back, target.name)
+
+
+class Share(Action):
+    title = "Share"
+    researcher = forms.CharField(help_text="Their user name.")
+    right = forms.ChoiceField(
+        choices=[("view", "May view"), ("manage", "May manage"), ("", "No access")], required=False
+    )
+
+    def prepare(self) -> None:
+        rows = [[self.target.owner.username, "owns it"]] if self.target.owner else []
+        for people, right in (
+            (self.target.managers, "may manage"),
+            (self.target.viewers, "may view"),
+        ):
+            rows += [[user.username, right] for user in people.all()]
+        self.grid = Grid(["Researcher", "Right"], rows, 2) if rows else None
+
+    def run(self, **given: Any) -> str:
+        user = accounts.named(given["researcher"])
+        for people, right in ((self.target.managers, "manage"), (self.target.viewers, "view")):
+            (people.add if given["right"] == right else people.remove)(user)
+        done = f"{user.username} may {given['right'] or 'no longer view'} it."
+        if isinstance(self.target, Study):
+            log.record(self.target, done)
+        self.ends_it = not self.target.is_managed_by(acting.user.get())
+        return done
+
+
+class Deleting(Action):
+    title, ends_it = "Delete for good", True
+    name = forms.CharField(label="Type its name to confirm")
+
+    def clean_name(self) -> None:
+        if self.cleaned_data["name"] != self.target.name:
+            raise forms.ValidationError(f"That is not its name, {self.target.name}.")
+
+
+class DeleteSystem(Deleting):
+    about = "Its candidates and scores are deleted. This cannot be undone."
+
+    def run(self, **given: Any) -> str:
+        erasing.delete_system(self.target)
+        return f"Deleted {self.target.name}."
+
+
+class DeleteStudy(Deleting):
+    about = "Its items, raters and ratings are deleted. This cannot be undone."
+
+    def run(self, **given: Any) -> str:
+        lifecycle.delete(self.target, with_ratings=True)
+        return f"Deleted {self.target.name}."
+
+
+class Pause(Action):
+    title, syncs, about = "Pause", True, "Nobody can start. Open pages can still be sent."
+
+    def run(self, **given: Any) -> str:
+        lifecycle.pause(self.target)
+        return "Paused."
+
+
+class Resume(Action):
+    title, syncs, spends, about = "Resume", True, True, "Raters can start again."
+
+    def run(self, **given: Any) -> str:
+        lifecycle.resume(self.target)
+        return "Resumed."
+
+
+class Close(Action):
+    title, syncs = "Close", True
+    about = "Nobody can start, for good. Open pages can still be sent, and are paid for."
+
+    def run(self, **given: Any) -> str:
+        lifecycle.close(self.target)
+        return "Closed."
+
+
+class Sync(Action):
+    title, syncs, about = "Sync now", True, "Collects and pays. It also runs every 15 seconds."
+
+    def run(self, **given: Any) -> str:
+        return "Synced."
+
+
+class Invite(Action):
+    title = "Invite raters"
+    names = forms.CharField(
+        widget=forms.Textarea({"rows": 5}), help_text="One name or number a line."
+    )
+
+    def run(self, **given: Any) -> str:
+        invited = link.invite(self.target, [n for n in given["names"].splitlines() if n.strip()])
+        return f"Invited: {len(invited):,}. Their links are below."
+
+
+class Withdraw(Action):
+    title, syncs, about = (
+        "Withdraw an item",
+        True,
+        "It is shown to nobody else, and enters no number.",
+    )
+    item = forms.IntegerField(min_value=1, max_value=2**31 - 1)
+
+    def run(self, **given: Any) -> str:
+        return f"Withdrew: {lifecycle.withdraw(self.target, given['item']).text}"
+
+
+class PutBack(Withdraw):
+    title, spends, about = "Put an item back", True, ""
+
+    def run(self, **given: Any) -> str:
+        return f"Put back: {lifecycle.withdraw(self.target, given['item'], False).text}"
+
+
+class Exclude(Action):
+    title, syncs, spends = "Exclude a rater", True, True
+    about = "Their ratings stop counting, and their items are rated again. They are still paid."
+    rater = forms.CharField()
+    reason = forms.CharField(max_length=1000, help_text="Kept with the study.")
+
+    def run(self, **given: Any) -> str:
+        exclusion.exclude(
+            rater := exclusion.find_rater(self.target, given["rater"]), given["reason"]
+        )
+        return f"Excluded {rater.pseudonym}."
+
+
+class Reinstate(Action):
+    title, syncs = "Take a rater back", True
+    rater = forms.CharField()
+
+    def run(self, **given: Any) -> str:
+        exclusion.reinstate(rater := exclusion.find_rater(self.target, given["rater"]))
+        return f"Took back {rater.pseudonym}."
+
+
+class Erase(Action):
+    title, about = "Erase a rater's data", "Their answers, times and ids are deleted for good."
+    rater = forms.CharField(help_text="A pseudonym or an outside id.")
+    sure = forms.BooleanField(label="I know that this cannot be undone")
+
+    def run(self, **given: Any) -> str:
+        erasing.erase(rater := exclusion.find_rater(self.target, given["rater"]))
+        return f"Erased the data of {rater.pseudonym}."
+
+
+class Extend(Action):
+    title, syncs, spends = "Extend a sample", True, True
+    about = "The larger sample holds the present one. The methods paragraph will disclose it."
+    sample = forms.IntegerField(min_value=1, max_value=100_000, label="New sample, per system")
+    batch = forms.ChoiceField()
+
+    def prepare(self) -> None:
+        found = [
+            (b.name, f"{b.name} (now {b.spec.sample or 'all'})") for b in self.target.batches.all()
+        ]
+        self.fields["batch"] = forms.ChoiceField(choices=found)
+
+    def run(self, **given: Any) -> str | None:
+        extension = extending.plan(self.target.batches.get(name=given["batch"]), given["sample"])
+        more = extension.larger.batch.size - extension.batch.size
+        if not self.confirms(extension.cost, f"That adds {more:,} items."):
+            return None
+        extending.extend(extension)
+        return f"Added {more:,} items."

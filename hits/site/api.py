@@ -1,0 +1,198 @@
+"""The JSON API. Heavy modules are imported by the routes that need them."""
+
+from collections.abc import Callable
+from functools import wraps
+from importlib.metadata import version
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import URLPattern
+from ninja import Body, File, Form, NinjaAPI, Schema, UploadedFile
+from ninja.security import HttpBearer
+
+from evalsite import accounts, acting, uploads, web
+from evalsite.errors import InputError
+from evalsite.tomlfiles import validated
+from generation.models import System
+from hits import creation, drafting, launching, ledger, lifecycle, planning, status, syncing
+from hits.channels import channel_of
+from hits.exporting import export_csv
+from hits.models import Study
+from hits.site.actions import require_spending
+from hits.studyfile import StudySpec
+
+
+class Bearer(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        if user := accounts.by_token(token):
+            request.user = user
+            acting.user.set(user)
+        return user
+
+
+api = NinjaAPI(title="evalsite", version=version("evalsite"), auth=Bearer(), docs_url=None)
+
+
+@api.exception_handler(InputError)
+def refused(request: HttpRequest, error: Exception) -> HttpResponse:
+    return api.create_response(request, {"detail": uploads.without_folders(str(error))}, status=400)
+
+
+@api.exception_handler(PermissionDenied)
+def forbidden(request: HttpRequest, error: Exception) -> HttpResponse:
+    return api.create_response(request, {"detail": str(error)}, status=403)
+
+
+class SystemOut(Schema):
+    name: str
+    kind: str
+    size: int
+    failed: int
+
+
+class StudyOut(Schema):
+    name: str
+    state: str
+    channel: str
+    simulated: bool
+    finished: bool
+    ratings: int
+    wanted: int
+    links: dict[str, str]
+    spent_cents: int
+    committed_cents: int
+    problems: list[str]
+
+
+class Created(StudyOut):
+    plan: str
+
+
+class Quote(Schema):
+    total_cents: int = 0
+
+
+def described(request: HttpRequest, study: Study) -> dict[str, Any]:
+    batches, books = list(map(status.batch_status, study.batches.all())), ledger.totals(study)
+    shows_links = study.state == Study.State.LIVE and study.is_managed_by(web.researcher(request))
+    return {
+        **{name: getattr(study, name) for name in ("name", "state", "simulated", "problems")},
+        "channel": study.spec.crowd.channel,
+        "finished": all(batch.complete == batch.items for batch in batches),
+        "ratings": sum(batch.ratings for batch in batches),
+        "wanted": sum(batch.wanted for batch in batches),
+        "links": dict(channel_of(study).links()) if shows_links else {},
+        "spent_cents": books.spent,
+        "committed_cents": books.committed,
+    }
+
+
+@api.get("systems", response=list[SystemOut])
+def list_systems(request: HttpRequest) -> Any:
+    """The systems that you may view."""
+    return System.visible_to(web.researcher(request)).order_by("name")
+
+
+@api.post("systems", response=SystemOut)
+def upload_system(
+    request: HttpRequest, name: Form[str], file: File[UploadedFile], columns: Form[str] = ""
+) -> System:
+    """Stores a file's candidates. Multipart: name, file, and columns for a file with no header."""
+    from generation.importing import DataFile, import_system
+
+    [path] = uploads.kept(uploads.keep([file]))
+    return import_system(name, [DataFile(path)], columns.split(",") if columns else ())
+
+
+@api.get("studies", response=list[str])
+def list_studies(request: HttpRequest) -> Any:
+    """The names of the studies that you may view."""
+    return Study.visible_to(web.researcher(request)).order_by("name").values_list("name", flat=True)
+
+
+@api.post("studies", response=Created)
+def create_study(request: HttpRequest, study: Body[dict[str, Any]]) -> Any:
+    """Takes a study file's keys as JSON. Samples and stores it, and publishes nothing."""
+    draft = drafting.draft(validated("The study", study, StudySpec), None)
+    created = creation.create_study(draft)
+    return described(request, created) | {
+        "plan": planning.plan_text(created, planning.drafted_offers(draft))
+    }
+
+
+@api.get("studies/{name}", response=StudyOut)
+def get_study(request: HttpRequest, name: str) -> Any:
+    """Its progress, links and money."""
+    return described(request, web.viewed(request, Study, name))
+
+
+@api.get("studies/{name}/quote", response=Quote)
+def quote(request: HttpRequest, name: str) -> Any:
+    """What launching would commit, at the marketplace's own prices."""
+    require_spending(request, study := web.managed(request, Study, name))
+    return {"total_cents": sum(offer.price for offer in launching.quote(study))}
+
+
+@api.post("studies/{name}/launch", response=StudyOut)
+def launch(request: HttpRequest, name: str, total_cents: int = 0) -> Any:
+    """Publishes it. On a paid channel, total_cents must be the quoted sum."""
+    require_spending(request, study := web.managed(request, Study, name))
+    offers = launching.quote(study)
+    if offers and (total := sum(offer.price for offer in offers)) != total_cents:
+        raise InputError(
+            f"Launching commits {study.show(total)}. Confirm with total_cents={total}."
+        )
+    launching.launch(study, offers)
+    return described(request, study)
+
+
+@api.get("studies/{name}/report")
+def get_report(request: HttpRequest, name: str, format: str = "json", by: str = "") -> Any:
+    """As json, table, csv, md, latex or xlsx. by names a column to break it down by."""
+    return resolve_name("hits.site.results:report")(request, name, format)
+
+
+@api.get("studies/{name}/ratings")
+def get_ratings(request: HttpRequest, name: str) -> Any:
+    """Every counted rating, as CSV."""
+    return web.download(f"{name}-ratings.csv", export_csv(web.viewed(request, Study, name)))
+
+
+@api.post("studies/{name}/{change}", response=StudyOut)
+def change_state(
+    request: HttpRequest, name: str, change: Literal["pause", "resume", "close"]
+) -> Any:
+    """Pauses, resumes or closes it."""
+    study = web.managed(request, Study, name)
+    if change == "resume":
+        require_spending(request, study)
+    getattr(lifecycle, change)(study)
+    syncing.sync(study)
+    return described(request, study)
+
+
+def docs(request: HttpRequest) -> HttpResponse:
+    return render(request, "api.html", {"schema": api.get_openapi_schema(path_prefix="/api/")})
+
+
+def by_token(view: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(view)
+    def guarded(request: HttpRequest, **parts: Any) -> Any:
+        with acting.on_behalf_of(None):  # so that the token's user is forgotten afterwards
+            return view(request, **parts)
+
+    return login_not_required(guarded)
+
+
+def urls() -> Any:
+    """Each route checks its token. The schema, like any page, needs a login."""
+    patterns, app, namespace = api.urls
+    for pattern in patterns:
+        if isinstance(pattern, URLPattern) and pattern.name not in ("openapi-json", "api-root"):
+            pattern.callback = by_token(pattern.callback)
+    return patterns, app, namespace

@@ -1,0 +1,193 @@
+"""The page for a new study, with its plan and a preview of what raters will see."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import tomli_w
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from evalsite import staging, uploads, web
+from evalsite.errors import InputError
+from evalsite.tomlfiles import read_toml
+from generation.kinds import KINDS
+from generation.models import System
+from generation.wording import load_wording
+from hits import creation, drafting, pages, planning
+from hits.channels import hosted
+from hits.models import Study
+from hits.questions import BUILT_IN, load_question
+from hits.site import converting
+from hits.site.converting import Fields
+from hits.site.studyform import Batches, StudyForm
+from hits.studyfile import StudySpec, as_toml
+
+FIRST_SAMPLE = 100
+
+
+@dataclass(frozen=True)
+class Design:
+    form: StudyForm
+    batches: Any
+
+    @classmethod
+    def of(
+        cls, request: HttpRequest, fields: Fields | None = None, batches: Any = None
+    ) -> "Design":
+        """As it was posted, unless its values are given."""
+        data = request.POST if fields is None else None
+        form = StudyForm(data, initial=fields)
+        systems = System.visible_to(web.researcher(request)).defer("provenance").order_by("name")
+        choices = [(one.name, f"{one.name} ({one.size:,} {one.kind}s)") for one in systems]
+        form.fields["systems"].choices = choices  # type: ignore[attr-defined]
+        return cls(
+            form,
+            Batches(data, initial=batches, prefix="batch", form_kwargs={"empty_permitted": False}),
+        )
+
+    def typed(self) -> tuple[Fields, list[Fields]]:
+        return {f.name: f.value() for f in self.form}, [
+            {f.name: f.value() for f in b} for b in self.batches
+        ]
+
+    def draft(self) -> drafting.Draft | None:
+        """None if anything is wrong, which the forms then show."""
+        if not all([self.form.is_valid(), self.batches.is_valid()]):
+            return None
+        try:
+            spec = converting.to_spec(self.form.cleaned_data, self.batches.cleaned_data)
+            draft = drafting.draft(spec, None)
+            planning.drafted_offers(draft)
+        except InputError as error:
+            self.blame(error)
+            return None
+        return draft
+
+    def blame(self, error: InputError) -> None:
+        message, field, batch = (
+            str(error),
+            getattr(error, "field", ""),
+            getattr(error, "batch", None),
+        )
+        if own := re.match(r"(quiz|checks)-(\d+)\.csv", message):
+            field, batch = own[1], int(own[2]) - 1
+        elif not field:
+            keys = re.findall(r"`(\w+)`", message) + ["templates"] * ("wording" in message)
+            field = next(
+                (
+                    key
+                    for key in keys
+                    if key in (*self.form.fields, "by", "paired", "quiz", "checks")
+                ),
+                "",
+            )
+            batch = 0 if field and field not in self.form.fields else None
+        form = self.form if batch is None else self.batches[batch]
+        form.add_error(field if field in form.fields else None, message)
+
+    @property
+    def problems(self) -> list[str]:
+        every = [self.form, *self.batches]
+        labelled = [f"{f.label}: {error}" for form in every for f in form for error in f.errors]
+        return [*map(str, self.form.non_field_errors()), *labelled]
+
+
+def blank(request: HttpRequest) -> tuple[Fields, list[Fields]]:
+    if name := request.GET.get("copy"):
+        fields, batches = converting.from_spec(web.managed(request, Study, name).spec)
+        return fields | {"name": f"{name}-copy"}, batches
+    names = request.GET.getlist("system")
+    others = (
+        System.visible_to(web.researcher(request)).filter(name__in=names).exclude(kind="assertion")
+    )
+    question = "plausibility" if others.exists() else "typicality"
+    return {"systems": names}, [{"question": question, "sample": FIRST_SAMPLE}]
+
+
+def edited(request: HttpRequest, design: Design, button: str) -> tuple[Fields, list[Fields]]:
+    fields, batches = design.typed()
+    if button == "add":
+        unused = [name for name in BUILT_IN if all(b["question"] != name for b in batches)]
+        batches.append({"question": (unused or BUILT_IN)[0], "sample": FIRST_SAMPLE})
+    elif button == "open":
+        if "study" not in request.FILES:
+            raise InputError("Choose a study file first.")
+        [path] = uploads.kept(uploads.keep([request.FILES["study"]]))  # type: ignore[list-item]
+        return converting.from_spec(read_toml(path, StudySpec))
+    elif button == "wording" and fields["wording"] in ("plain", "hwang2021"):
+        systems = System.visible_to(web.researcher(request)).filter(name__in=fields["systems"])
+        known = load_wording(fields["wording"]).templates
+        names = sorted({name for system in systems for name in system.predicates})
+        templates = {n: known.get(n.casefold(), f"{{subject}} {n} {{object}}.") for n in names}
+        fields["templates"] = tomli_w.dumps(templates)
+    for index, batch in enumerate(batches):
+        if button == f"question-{index}" and batch["question"] in BUILT_IN:
+            batch |= converting.question_fields(load_question(batch["question"]))
+    return fields, batches
+
+
+def preview(request: HttpRequest, part: drafting.BatchDraft) -> HttpResponse:
+    batch, options = part.batch, tuple(part.batch.question.keyed_options())
+    items = [
+        pages.ShownItem(
+            pages.parts_of(
+                KINDS[batch.study.kind], item.text, (item.parts and json.dumps(item.parts)) or None
+            ),
+            None,
+            pages.choices(options, slot, None),
+        )
+        for slot, item in enumerate(part.items[: batch.per_page], 1)
+    ]
+    context = {
+        "question": batch.question,
+        "items": items,
+        "answered": 0,
+        "most": batch.most_per_rater,
+    }
+    return render(request, "rate/preview.html", context | hosted.terms(batch))
+
+
+def design(request: HttpRequest) -> HttpResponseBase:
+    if request.method != "POST":
+        return page(request, Design.of(request, *blank(request)))
+    found, button = Design.of(request), request.POST.get("do", "create")
+    if not button.startswith(("create", "download", "preview")):
+        try:
+            return page(request, Design.of(request, *edited(request, found, button)))
+        except InputError as error:
+            messages.error(request, uploads.without_folders(str(error)))
+            return page(request, Design.of(request, *found.typed()))
+    if draft := found.draft():
+        if button == "download":
+            return web.download(f"{draft.study.name}.toml", [as_toml(draft.study.spec)])
+        for part in draft.batches:
+            if button == f"preview-{part.batch.index}":
+                return preview(request, part)
+        with found.form.blaming("name"):
+            staging.check_free(Study, draft.study.name)
+        if button == "create" and not found.form.errors:
+            with found.form.blaming("budget"):
+                return redirect("live", creation.create_study(draft).name)
+    return page(request, found)
+
+
+def page(request: HttpRequest, design: Design) -> HttpResponse:
+    return render(request, "studies/new.html", {"design": design, "form": design.form})
+
+
+@require_POST
+def plan(request: HttpRequest) -> HttpResponse:
+    if not request.POST.get("name"):  # the plan need not wait for one
+        request.POST = request.POST.copy()  # type: ignore[assignment]
+        request.POST["name"] = "untitled"  # type: ignore[misc]
+    found = Design.of(request)
+    context: dict[str, Any] = {"designing": True}
+    if draft := found.draft():
+        context["plan"] = planning.plan(draft.study, planning.drafted_offers(draft))
+    elif request.POST.get("systems"):
+        context["problems"] = found.problems
+    return render(request, "studies/plan.html", context)

@@ -1,0 +1,121 @@
+"""A study while it runs: its progress, its raters, and what can be done."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+
+from evalsite import accounts, home, web
+from evalsite.tables.grids import Grid
+from evalsite.tables.writing import csv_chunks
+from hits import ledger, planning, quality, status
+from hits.channels import channel_of
+from hits.channels.link.raters import personal_path
+from hits.models import Rater, Study
+from hits.site import actions, caching, paying
+
+SHOWN = 50
+ACTIONS: dict[str, type[actions.Action]] = {
+    "approve": paying.Approve,
+    "bonus": paying.PayBonus,
+    "budget": paying.Budget,
+    "close": actions.Close,
+    "delete": actions.DeleteStudy,
+    "erase": actions.Erase,
+    "exclude": actions.Exclude,
+    "extend": actions.Extend,
+    "invite": actions.Invite,
+    "launch": paying.Launch,
+    "pause": actions.Pause,
+    "put-back": actions.PutBack,
+    "reinstate": actions.Reinstate,
+    "reject": paying.Reject,
+    "request-return": paying.RequestReturn,
+    "resume": actions.Resume,
+    "settle": paying.Settle,
+    "share": actions.Share,
+    "sync": actions.Sync,
+    "top-up": paying.TopUp,
+    "withdraw": actions.Withdraw,
+}
+BY_STATE = {
+    "draft": ["launch"],
+    "live": ["pause", "close"],
+    "paused": ["resume", "close"],
+    "closed": [],
+}
+
+
+def act(request: HttpRequest, name: str, action: str) -> HttpResponse:
+    study = web.managed(request, Study, name)
+    if action not in ACTIONS:
+        raise Http404
+    return actions.perform(request, ACTIONS[action], study, "live")
+
+
+def heading(request: HttpRequest, study: Study) -> dict[str, Any]:
+    return {"study": study, "manages": study.is_managed_by(web.researcher(request))}
+
+
+def buttons(request: HttpRequest, study: Study) -> list[tuple[str, str]]:
+    is_paid, is_open = study.spec.crowd.channel != "link", study.state != Study.State.CLOSED
+    names = [*BY_STATE[study.state], *["invite"] * (is_open and not is_paid), *["extend"] * is_open]
+    names += ["sync", "top-up"] * bool(is_paid and study.endpoint) + ["budget"] * is_paid
+    may_spend = not is_paid or web.researcher(request).has_perm(accounts.SPEND)
+    return [
+        (n, ACTIONS[n].title)
+        for n in [*names, "share", "delete"]
+        if may_spend or not ACTIONS[n].spends
+    ]
+
+
+def live(request: HttpRequest, name: str) -> HttpResponse:
+    """Links let their holder rate, so only those who manage the study see them."""
+    study = web.viewed(request, Study, name)
+    context, crowd = heading(request, study), study.spec.crowd
+    batches = list(study.batches.all())
+    found = caching.current(study, "status", lambda: list(map(status.batch_status, batches)))
+    context |= {"batches": found, "time_left": status.time_left(study, found)}
+    if "progress" in request.GET:
+        return render(request, "studies/progress.html", context)
+    if study.state == Study.State.DRAFT:
+        context["plan"] = caching.current(
+            study, "plan", lambda: planning.plan(study, planning.stored_offers(study))
+        )
+    if crowd.channel != "link" and study.endpoint != Study.BY_FILES:
+        context["money"] = status.money_status(study)
+        lines = [list(map(str, row[2:7])) for row in ledger.rows(study, latest=10)]
+        context["ledger"] = Grid([name.capitalize() for name in ledger.COLUMNS[2:7]], lines, 3)
+    if context["manages"]:
+        invited = study.raters.filter(origin=Rater.Origin.INVITED).exclude(outside_id="")
+        is_open = study.state == Study.State.LIVE and not crowd.invite_only
+        context["links"] = channel_of(study).links() if is_open else []
+        context["links"] += [
+            (f"{rater.outside_id}, {batch.name}", home.address() + personal_path(batch, rater))
+            for rater in invited.order_by("-pk")[: 10 * SHOWN]
+            for batch in batches
+        ]
+        context["buttons"] = buttons(request, study)
+    context |= {
+        "reported": status.reported_items(study),
+        "events": study.events.order_by("-pk")[:SHOWN],
+    }
+    return render(request, "studies/live.html", context)
+
+
+def raters(request: HttpRequest, name: str) -> HttpResponse:
+    study, page = web.viewed(request, Study, name), web.page_number(request)
+    rows = caching.current(
+        study,
+        ["raters", study.raters.filter(quiz_tries__number=2).count()],
+        lambda: quality.conduct(study),
+    )
+    grid = quality.grid(shown := rows[(page - 1) * SHOWN : page * SHOWN])
+    context = {"header": grid.header, "rows": list(zip(shown, grid.rows, strict=True))}
+    paging = {"page": page, "pages": max(1, -(-len(rows) // SHOWN))}
+    return render(request, "studies/raters.html", heading(request, study) | context | paging)
+
+
+def ledger_file(request: HttpRequest, name: str) -> StreamingHttpResponse:
+    rows = ledger.rows(web.viewed(request, Study, name))
+    return web.download(f"{name}-ledger.csv", csv_chunks(ledger.COLUMNS, rows))

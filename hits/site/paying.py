@@ -1,0 +1,128 @@
+"""The actions that commit money, or decide on it."""
+
+from typing import Any
+
+from django import forms
+
+from evalsite.errors import InputError
+from hits import bonuses, exclusion, launching, ledger, money, planning, reviewing
+from hits.models import Submission
+from hits.site.actions import Action
+
+NUMBER: dict[str, Any] = {"min_value": 1, "max_value": 2**62}
+
+
+class Launch(Action):
+    title, spends, about = "Launch", True, "Raters can start at once."
+
+    def prepare(self) -> None:
+        self.offers, self.agreed = launching.quote(self.target), True
+        if self.offers:
+            self.grid = planning.cost_grid(self.target, self.offers)
+            question = f"This publishes the study on {self.target.spec.crowd.channel}."
+            self.agreed = self.confirms(sum(offer.price for offer in self.offers), question)
+
+    def run(self, **given: Any) -> str:
+        if not self.agreed:
+            raise InputError("The price has changed. Please look at it again.")
+        launching.commit(self.target, self.offers)
+        self.syncs = True
+        return "Launched."
+
+
+class Budget(Action):
+    title, spends, syncs, about = "Change the budget", True, True, "A hard cap, fees included."
+    amount = forms.CharField()
+
+    def run(self, **given: Any) -> str:
+        ledger.set_budget(self.target, money.typed(given["amount"]))
+        return f"The budget is {self.target.show(self.target.budget)}."
+
+
+class Approve(Action):
+    title, spends, syncs = "Approve and pay", True, True
+    submission = forms.IntegerField(required=False, help_text="Empty for all that wait.", **NUMBER)
+
+    def run(self, **given: Any) -> str:
+        numbers = [given["submission"]] if given["submission"] else []
+        numbers = numbers or [one.pk for one in reviewing.waiting(self.target)]
+        reviewing.approve(self.target, numbers)
+        return f"Approved: {len(numbers):,}."
+
+
+class RequestReturn(Action):
+    title, spends, syncs = "Ask for a return", True, True
+    submission = forms.IntegerField(**NUMBER)
+    reason = forms.CharField(
+        widget=forms.Textarea({"rows": 3}), help_text="The rater will read it."
+    )
+    decision = Submission.Decision.RETURN
+
+    def run(self, **given: Any) -> str:
+        why = given["reason"], given.get("ground", "")
+        reviewing.refuse(self.target, given["submission"], self.decision, *why)
+        return "The decision is recorded."
+
+
+class Reject(RequestReturn):
+    title, about = "Reject", "It goes unpaid. If it holds ratings, its rater is excluded."
+    grounds = ("", "no-data", "unfinished", "too-quick", "low-effort")
+    ground = forms.ChoiceField(
+        required=False,
+        choices=list(zip(grounds, grounds, strict=True)),
+        help_text="Prolific needs one.",
+    )
+    decision = Submission.Decision.REJECT
+
+
+class PayBonus(Action):
+    title, spends, syncs = "Pay a bonus", True, True
+    rater = forms.CharField()
+    amount = forms.CharField(help_text="Such as 1.50")
+    reason = forms.CharField(help_text="The same amount for the same reason is paid once.")
+
+    def run(self, **given: Any) -> str | None:
+        rater = exclusion.find_rater(self.target, given["rater"])
+        bonus = bonuses.draft(
+            rater, money.typed(given["amount"]), reviewing.checked_reason(given["reason"])
+        )
+        if not self.confirms(
+            bonuses.price(self.target, [bonus]), "That is the bonus with its fee."
+        ):
+            return None
+        return (
+            "The bonus is on its way."
+            if bonuses.grant(self.target, bonus)
+            else "They have it already."
+        )
+
+
+class TopUp(Action):
+    title, spends, syncs = "Top up", True, True
+
+    def prepare(self) -> None:
+        if not (due := bonuses.owed(self.target)):
+            raise InputError("Nobody is owed anything: raters got the hourly pay, by median time.")
+        self.total = bonuses.price(self.target, due)
+        self.agreed = self.confirms(self.total, f"Bonuses, with their fees: {len(due):,}.")
+
+    def run(self, **given: Any) -> str:
+        if not self.agreed:
+            raise InputError("More work came in, so the sum has changed. Please look at it again.")
+        return f"Bonuses on their way: {bonuses.top_up(self.target, self.total):,}."
+
+
+class Settle(Action):
+    title, spends, about = (
+        "Settle a bonus",
+        True,
+        "Look it up on the service's site. This sends nothing.",
+    )
+    bonus = forms.IntegerField(**NUMBER)
+    outcome = forms.ChoiceField(
+        choices=[("paid", "It was paid"), ("unpaid", "It was not")], widget=forms.RadioSelect
+    )
+
+    def run(self, **given: Any) -> str:
+        bonuses.settle(self.target, given["bonus"], given["outcome"] == "paid")
+        return "Recorded."

@@ -1,0 +1,142 @@
+"""A study's results, the items behind them, and their downloads."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+import polars as pl
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+
+from evalsite import web
+from evalsite.tables.grids import Grid
+from hits.exporting import export_csv
+from hits.models import Study
+from hits.reports import archives, disputes, gathering, methods, tables
+from hits.reports.formats import FORMATS
+from hits.reports.results import study_report
+from hits.reports.shapes import BatchResult, Report
+from hits.site import caching
+from hits.site.live import heading
+from hits.studyfile import as_toml
+
+ITEMS = 50
+
+
+def current_report(study: Study, by: Sequence[str] = ()) -> Report:
+    return caching.current(study, ["report", by], lambda: study_report(study, by))
+
+
+def linked(grid: Grid, index: int, batch: BatchResult, by: str) -> Grid:
+    """Each number of a system leads to its items."""
+    if "System" not in grid.header or "Against" in grid.header:
+        return grid
+    at = list(grid.header).index("System")
+    verdicts = {batch.positive_label: "positive", batch.negative_label: "negative"}
+    verdicts |= {name: name.lower() for name in ("Undecided", "Incomplete", "Failed")}
+    links = {}
+    for line, row in enumerate(grid.rows):
+        asked = {"batch": index, "system": row[at]}
+        if at and row[0] != "(all)":
+            asked |= {"by": by, "value": "" if row[0] == "(none)" else row[0]}
+        for column, name in enumerate(grid.header):
+            if column >= grid.text_columns and name not in ("Letters", "Pool"):
+                links[line, column] = (
+                    f"items/?{urlencode(asked | {'verdict': verdicts.get(name, '')})}"
+                )
+    return replace(grid, links=links)
+
+
+def results(request: HttpRequest, name: str) -> HttpResponse:
+    study, by = web.viewed(request, Study, name), request.GET.get("by", "")
+    found, sections = current_report(study, [by] if by else []), []
+    for index, batch in enumerate(found.batches):
+        part = tables.section(found, batch)
+        further = [(title, linked(grid, index, batch, by)) for title, grid in part.further]
+        sections.append(replace(part, grid=linked(part.grid, index, batch, ""), further=further))
+    context = {
+        "report": found,
+        "sections": sections,
+        "has_ratings": any(batch.ratings for batch in found.batches),
+        "facets": gathering.facets_of(study),
+        "by": by,
+        "formats": FORMATS,
+        "has_recall": any(metric.curve for metric in found.metrics.values),
+        "copies": {
+            "LaTeX": FORMATS["latex"].write(found),
+            "Markdown": FORMATS["md"].write(found),
+            "methods paragraph": caching.current(
+                study, "methods", lambda: methods.paragraph(study, found)
+            ),
+        },
+    }
+    return render(request, "studies/results.html", heading(request, study) | context)
+
+
+def items(request: HttpRequest, name: str) -> HttpResponse:
+    study, asked, page = web.viewed(request, Study, name), request.GET, web.page_number(request)
+    batches = {str(batch.index): batch for batch in study.batches.all()}
+    if not (batch := batches.get(asked.get("batch", "0"))):
+        raise Http404
+    by = asked.get("by", "")
+    found = caching.current(
+        study, ["items", batch.index, by], lambda: disputes.most_disputed(batch, by)
+    )
+    for column in ("system", "verdict"):
+        found = found.filter(pl.col(column) == asked[column]) if asked.get(column) else found
+    found = found.filter(pl.col("value") == asked["value"]) if "value" in asked else found
+    context: dict[str, Any] = {
+        "title": ", ".join(
+            filter(None, [batch.name, *map(asked.get, ("system", "value", "verdict"))])
+        ),
+        "count": found.height,
+        "grid": disputes.grid(batch, found.slice((page - 1) * ITEMS, ITEMS)),
+        "page": page,
+        "pages": max(1, -(-found.height // ITEMS)),
+    }
+    return render(request, "studies/items.html", heading(request, study) | context)
+
+
+def plot(request: HttpRequest, name: str, index: int, plot: str, kind: str) -> HttpResponse:
+    study = web.viewed(request, Study, name)
+
+    def draw() -> tuple[bytes, str]:
+        from evalsite.figures import KINDS  # deferred: matplotlib
+        from generation.metrics.plots import recall_plot
+        from hits.reports import plots
+
+        if index >= len(study.spec.batch) or plot not in (*plots.PLOTS, "recall"):
+            raise Http404
+        found = current_report(study, ["rank"] if plot == "rank" else [])
+        if plot == "recall":
+            return recall_plot(found.metrics, kind), KINDS[kind]
+        return plots.draw(found, found.batches[index], plot, kind), KINDS[kind]
+
+    content, content_type = caching.current(study, ["plot", index, plot, kind], draw)
+    response = HttpResponse(content, content_type=content_type)
+    response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
+    return response
+
+
+def report(request: HttpRequest, name: str, format: str) -> StreamingHttpResponse:
+    study, by = web.viewed(request, Study, name), request.GET.get("by", "")
+    if not (kind := FORMATS.get(format)):
+        raise Http404
+    return web.download(
+        f"{name}.{kind.extension}", [kind.write(current_report(study, [by] if by else []))]
+    )
+
+
+def ratings(request: HttpRequest, name: str) -> StreamingHttpResponse:
+    return web.download(f"{name}-ratings.csv", export_csv(web.viewed(request, Study, name)))
+
+
+def archive(request: HttpRequest, name: str) -> StreamingHttpResponse:
+    archives.write(web.viewed(request, Study, name), content := io.BytesIO())
+    return web.download(f"{name}.zip", [content.getvalue()])
+
+
+def study_file(request: HttpRequest, name: str) -> StreamingHttpResponse:
+    return web.download(f"{name}.toml", [as_toml(web.managed(request, Study, name).spec)])

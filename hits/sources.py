@@ -1,0 +1,50 @@
+"""The files that a study names. They are kept with it, so that it can be copied and extended."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from evalsite.errors import InputError, suggestion
+from evalsite.tables.text import read_lines
+from evalsite.tomlfiles import built_in
+
+
+@dataclass(frozen=True)
+class Sources:
+    texts: dict[str, str]
+    """Those in the study's own [files], and then those that were read from `folder`."""
+    folder: Path | None
+    """None for a study from the web, which may name no file on the server."""
+    scratch: Path
+
+    def path(self, name: str, kind: str = "") -> Path:
+        """With `kind`, a built-in question or wording comes first."""
+        known = built_in(kind) if kind else {}
+        if name.lower() in known:
+            return known[name.lower()]
+        if name in self.texts:
+            copy = self.scratch / re.sub(r"^\.|[^\w .-]", "_", name)[-60:]
+            copy.write_text(self.texts[name], "utf-8", errors="replace")
+            return copy
+        if self.folder and (self.folder / name).is_file():
+            with suppress(InputError):  # a workbook is not text, and is only read
+                self.texts[name] = "".join(read_lines(self.folder / name))
+            return self.folder / name
+        place = f"a file in {self.folder.resolve()}" if self.folder else "in the study's [files]"
+        if kind:
+            raise InputError(
+                f"'{name}' is neither a built-in {kind} nor {place}. {suggestion(name, known)}"
+            )
+        raise InputError(f"'{name}' is not {place}.")
+
+
+@contextmanager
+def opened(texts: dict[str, str], folder: Path | None) -> Iterator[Sources]:
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            yield Sources(dict(texts), folder, Path(scratch))
+        except InputError as error:
+            raise InputError(str(error).replace(f"{scratch}/", "")) from error

@@ -1,0 +1,175 @@
+import json
+import re
+import tomllib
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from evalsite import accounts, jobs
+from evalsite.errors import InputError
+from evalsite.models import Job
+from generation.models import System
+from hits import erasing, exclusion, extending, launching, lifecycle, syncing
+from hits.models import Rating, Study
+from hits.reports.results import study_report
+from tests.factories import (
+    assert_books_agree,
+    assert_exactly_n,
+    live_batch,
+    make_study,
+    make_system,
+    paid_study,
+    rate_all,
+    soup,
+    triples,
+)
+
+
+def form_of(response):
+    """What a browser would send."""
+    fields = {}
+    for tag in soup(response).select("#designer [name]:not(button, [type=file])"):
+        if tag.name == "select":
+            value = (tag.select_one("[selected]") or tag.option)["value"]
+        else:
+            value = (
+                tag.text.strip()
+                if tag.name == "textarea"
+                else tag.get("value", "on" * (tag["type"] == "checkbox"))
+            )
+        if tag.get("type") != "checkbox" or tag.has_attr("checked"):
+            fields.setdefault(tag["name"], []).append(value)
+    return fields
+
+
+def test_a_study_survives_being_copied_downloaded_and_opened(researcher, write, tmp_path):
+    make_system("kb", triples(30))
+    write("w.toml", '[templates]\nCapableOf = "{subject} does {object}"')
+    write("s.txt", "subject0\nsubject2")
+    write("c.csv", "subject,predicate,object,answer\nfish,CapableOf,swim,4")
+    settings = {"wording": "w.toml", "subjects": "s.txt", "crowd": {"max_share": 0.5, "raters": 5}}
+    first = make_study(["kb"], folder=tmp_path, batch={"checks": "c.csv", "sample": 12}, **settings)
+    copied = form_of(researcher.get("/new-study/?copy=study"))
+    file = researcher.post("/new-study/", copied | {"do": "download"}).getvalue()
+    assert tomllib.loads(file.decode())["crowd"] == settings["crowd"]
+    blank = form_of(researcher.get("/new-study/"))
+    opened = researcher.post(
+        "/new-study/", blank | {"do": "open", "study": SimpleUploadedFile("s.toml", file)}
+    )
+    assert researcher.post("/new-study/", form_of(opened)).url == "/studies/study-copy/live/"
+    texts = [
+        list(study.batches.get().items.order_by("number").values_list("text"))
+        for study in (first, Study.named("study-copy"))
+    ]
+    assert texts[0] == texts[1]
+    assert texts[0][-1] == ("Fish does swim",)
+
+
+@pytest.mark.parametrize("key", ["wording", "subjects", "question", "quiz", "checks"])
+def test_a_study_from_the_web_names_no_file_on_the_server(db, client, write, key):
+    make_system("kb", triples(5))
+    study = {"name": "s", "systems": ["kb"], "batch": [{"question": "typicality"}]}
+    (study if key in ("wording", "subjects") else study["batch"][0])[key] = str(
+        write("f", "subject0")
+    )
+    headers = {"Authorization": f"Bearer {accounts.new_token(accounts.administrator(), 'test')}"}
+    response = client.post("/api/studies", study, "application/json", headers=headers)
+    assert "in the study's [files]" in response.json()["detail"]
+
+
+def test_results_are_never_stale(researcher):
+    batch = live_batch(items=2, raters=1)
+
+    def precision():
+        report = json.loads(researcher.get("/studies/study/report/json").getvalue())
+        return report["batches"][0]["systems"][0]["precision"]
+
+    assert precision() is None
+    first = rate_all(batch, lambda text: "4" if "thing0" in text else "1")
+    assert precision() == 0.5
+    lifecycle.withdraw(batch.study, batch.items.get(text__contains="thing1").number)
+    assert precision() == 1
+    exclusion.exclude(first, "Careless.")
+    assert precision() is None
+
+
+def test_query_counts_do_not_grow_with_the_data(researcher):
+    counts = []
+    for name, size, raters in (("small", 10, 3), ("large", 120, 9)):
+        batch = live_batch(items=size, name=name, raters=raters)
+        for _ in range(raters):
+            rate_all(batch, "4")
+        own = [f"/studies/{name}/{page}" for page in ("", "live/", "raters/", "items/")]
+        with CaptureQueriesContext(connection) as queries:
+            assert {researcher.get(path).status_code for path in ["/", "/systems/", *own]} == {200}
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_a_job_that_no_worker_takes_says_so_and_can_be_cancelled(researcher):
+    job = jobs.submit(jobs.Work("generate x", "prompts", {}), [jobs.Part(print)], "gpu")
+    Job.objects.update(active_at=timezone.now() - timedelta(minutes=1))
+    assert "No worker serves the gpu queue" in researcher.get(f"/jobs/{job.pk}/").text
+    assert "cancelled" in researcher.post(f"/jobs/{job.pk}/", follow=True).text
+
+
+def test_an_extension_keeps_the_ratings_and_buys_the_rest(market):
+    launching.launch(study := paid_study(market, items=40, raters=2, batch={"sample": 10}))
+    market.work("a"), market.work("b")
+    syncing.sync(study)
+    extending.extend(extending.plan(study.batches.get(), 20))
+    for name in "cdef":
+        syncing.sync(study)
+        market.work(name)
+    syncing.sync(study)
+    assert_exactly_n(Study.named("study").batches.get())
+    assert (Rating.objects.count(), study_report(study).batches[0].systems[0].items) == (40, 20)
+    assert_books_agree(study, market)
+
+
+def test_erasing_waits_until_the_rater_is_paid_and_keeps_the_ledger(market):
+    launching.launch(study := paid_study(market))
+    market.work("a")
+    syncing.sync(study)
+    rater = study.raters.get()
+    outside_id = rater.outside_id
+    with pytest.raises(InputError, match="closed and settled"):
+        erasing.erase(rater)
+    lifecycle.close(study)
+    syncing.sync(study)
+    erasing.erase(rater)
+    syncing.sync(study)
+    assert not Rating.objects.exists()
+    assert f"'{outside_id}'" not in str([*study.raters.values(), *Study.objects.values()])
+    assert_books_agree(study, market)
+    with pytest.raises(InputError, match="spent money"):
+        lifecycle.delete(study, with_ratings=True)
+
+
+def test_deleting_needs_the_name_and_spares_what_is_in_use(researcher):
+    rate_all(live_batch(), "4")
+    study, system = "/studies/study/do/delete/", "/systems/study-system/do/delete/"
+    assert "Close it" in researcher.post(study, {"name": "study"}).text
+    assert "has sampled" in researcher.post(system, {"name": "study-system"}).text
+    researcher.post("/studies/study/do/close/", {"sent": "yes"})
+    assert "not its name" in researcher.post(study, {"name": "other"}).text
+    researcher.post(study, {"name": "study"})
+    researcher.post(system, {"name": "study-system"})
+    assert not (Study.objects.exists() or System.objects.exists() or Rating.objects.exists())
+
+
+def test_the_docs_notebook_runs(site, monkeypatch, tmp_path, write):
+    [code] = re.findall(r"```python\n(.*?)```", Path("docs/api.md").read_text(), re.DOTALL)
+    write("mine.csv", "subject,predicate,object\ndog,CapableOf,bark")
+    monkeypatch.setenv("EVALSITE_TOKEN", accounts.new_token(accounts.administrator(), "notebook"))
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    with site.serving() as server, monkeypatch.context() as inside:
+        inside.chdir(tmp_path)
+        exec(code.replace("http://127.0.0.1:8000", server.address), found := {})
+    assert found["study"]["links"]["typicality"].startswith(server.address)
+    assert found["report"]["batches"][0]["items"] == 1
