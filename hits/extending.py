@@ -61,7 +61,7 @@ def extend(extension: Extension) -> None:
         study.settings = larger.batch.study.settings
         study.save(update_fields=["settings"])
         del study.spec
-        log.record(study, f"Extended the sample of {batch.name} to {batch.spec.sample:,}.")
+        log.record(study, f"Extended the sample of {batch.name} to {larger.batch.spec.sample:,}.")
 
 
 def add_items(batch: Batch, drafts: list[ItemDraft], last_number: int) -> list[Item]:

@@ -179,7 +179,7 @@ def crowd_notes(study: Study, offers: Sequence[Offer]) -> list[str]:
     elif channel.pays:
         notes.append(f"The budget leaves {study.show(spare)} for replacements and bonuses.")
     if not study.spec.consent.contact:
-        notes.append("The consent text names no contact. Set `contact` under [consent].")
+        notes.append("The consent text names no contact whom raters can ask.")
     return [*notes, identity_note(study, channel.pays or study.spec.crowd.invite_only)]
 
 

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 from statistics import median
 
 from django.db.models import Count, F, Min, Q, Sum
@@ -89,8 +88,8 @@ def money_status(study: Study) -> MoneyStatus:
     return MoneyStatus(sentences, list(reviewing.waiting(study)), list(unknown))
 
 
-def time_left(study: Study, batches: Sequence[BatchStatus]) -> timedelta | None:
-    """At the pace of the last hour."""
+def time_left(study: Study, batches: Sequence[BatchStatus]) -> int | None:
+    """In minutes, at the pace of the last hour."""
     now, lacking = time.time(), sum(batch.wanted - batch.ratings for batch in batches)
     if study.state != Study.State.LIVE or not lacking:
         return None
@@ -99,8 +98,4 @@ def time_left(study: Study, batches: Sequence[BatchStatus]) -> timedelta | None:
     )
     found = recent.aggregate(pages=Count("*"), start=Min("dealt_at"))
     ratings = found["pages"] * study.spec.crowd.per_page
-    return (
-        timedelta(minutes=math.ceil(lacking / ratings * (now - found["start"]) / 60))
-        if ratings
-        else None
-    )
+    return math.ceil(lacking / ratings * (now - found["start"]) / 60) if ratings else None

@@ -3,6 +3,8 @@
 import re
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 
 import polars as pl
@@ -14,6 +16,7 @@ from generation.models import System
 VARIABLE = re.compile(r"\?[a-z]\w*")
 TIME_LIMIT = 10.0
 MAX_PAIRS = 20_000_000
+STEPS = ThreadPoolExecutor(2)
 NARROW = "Narrow it: name a predicate, or put a word in place of a variable."
 
 
@@ -61,12 +64,10 @@ def matches(system: System, pattern: Pattern) -> pl.LazyFrame:
 
 
 def within_limit(query: pl.LazyFrame, deadline: float) -> pl.DataFrame:
-    running = query.collect(background=True)
-    while time.monotonic() < deadline:
-        if (found := running.fetch()) is not None:
-            return found
-        time.sleep(0.002)
-    running.cancel()
+    """A step that is given up on still runs to its end, which `MAX_PAIRS` keeps near."""
+    if (left := deadline - time.monotonic()) > 0:
+        with suppress(TimeoutError):
+            return STEPS.submit(query.collect).result(left)
     raise InputError(f"The join takes over {TIME_LIMIT:.0f} seconds. {NARROW}")
 
 

@@ -88,5 +88,7 @@ def people(study: Study, batches: list[Batch]) -> list[str]:
     excluded = study.raters.exclude(excluded="").filter(ratings__isnull=False).distinct().count()
     exclusions = "No rater was excluded."
     if excluded:
-        exclusions = f"We excluded {excluded} of them, and had their items rated again."
+        exclusions = (
+            f"Further raters whom we excluded, and whose items were rated again: {excluded}."
+        )
     return [f"Raters were recruited {source} and {pay}.", exclusions]

@@ -36,11 +36,13 @@ def paths(db):
     values = {"format": "json", "number": job.pk, "index": 0, "plot": "precision", "kind": "svg"}
     found = set()
     for route in routes(get_resolver()):
+        if re.match("rate/|health|logout|login", route):
+            continue
         name = "secret-system" if route.startswith("systems") else "secret"
         for action in ACTIONS:
             parts = values | {"name": name, "action": action, "change": "close", "token": "x"}
             found.add("/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda at, p=parts: str(p[at[1]]), route))
-    return sorted(path for path in found if not re.match("/(rate/|health|logout|login)", path))
+    return sorted(found)
 
 
 def visits(paths, username=None):
@@ -66,7 +68,9 @@ def test_a_stranger_gets_nothing(paths, client):
 def test_another_researcher_learns_and_changes_nothing(paths):
     for path, _, status, content, _ in visits(paths, "other"):
         assert status in (404, 405) or not re.search("secret|jobs", path), path
-        assert b"secret" not in content.replace(b"Select a valid choice. secret", b""), path
+        assert b"secret" not in re.sub(
+            rb'(choice\. |value=")secret-system(" id| is)', b"", content
+        ), path
         assert b"thing0" not in content, path
     assert Study.objects.get().state == "live"
 

@@ -160,7 +160,7 @@ def test_deleting_needs_the_name_and_spares_what_is_in_use(researcher):
     assert "not its name" in researcher.post(study, {"name": "other"}).text
     researcher.post(study, {"name": "study"})
     researcher.post(system, {"name": "study-system"})
-    assert not (Study.objects.exists() or System.objects.exists() or Rating.objects.exists())
+    assert [model.objects.count() for model in (Study, System, Rating)] == [0, 0, 0]
 
 
 def test_the_docs_notebook_runs(site, monkeypatch, tmp_path, write):
