@@ -89,7 +89,7 @@ def main(runs: int = 2000, processes: int = 2, every_cell: bool = False) -> None
         for values in product((5, 10, 24, 200), CROWDS, (50, 500, 2000), (0.05, 0.5, 0.75, 0.95))
     ]
     planned = [
-        Cell(raters, crowd, sample, 0.5, power.detectable(sample))
+        Cell(raters, crowd, sample, 0.5, power.detectable(sample, 1, CROWDS[crowd][2]))
         for raters, crowd, sample in product((10, 24, 200), CROWDS, (50, 500, 2000))
         if "taste" not in crowd
     ]

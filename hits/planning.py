@@ -152,7 +152,7 @@ def power_notes(batch: Batch, summary: Summary) -> list[str]:
         "the work and differ as real ones do."
     ]
     if tests := comparisons(batch, summary):
-        least = 100 * power.detectable(sample, tests)
+        least = 100 * power.detectable(sample, tests, crowd.stop_when_decided)
         notes.append(f"A difference of {least:.1f} points will be detected 4 times in 5.")
     if crowd.stop_when_decided:
         notes.append(f"Items that are decided early get only {batch.first_ratings} ratings.")
@@ -166,7 +166,7 @@ def enlarged(draft: Draft, points: float) -> StudySpec:
     batches = []
     for part in draft.batches:
         tests = comparisons(part.batch, Summary.model_validate(part.batch.sampling))
-        sample = power.sample_for(points / 100, tests)
+        sample = power.sample_for(points / 100, tests, draft.study.spec.crowd.stop_when_decided)
         batches.append(part.batch.spec.model_copy(update={"sample": sample}))
     return draft.study.spec.model_copy(update={"batch": batches})
 

@@ -6,8 +6,9 @@ from statistics import NormalDist
 POWER = 0.8
 TYPICAL_LENIENCY = 0.19
 """The standard deviation of precision between raters, near 50 %, at 0.55 on the probit scale."""
-UNKNOWN_TASTE = 1.08
-"""A test must also estimate the raters' taste, which takes this many times the sample."""
+UNKNOWN_TASTE = {False: 1.11, True: 1.23}
+"""A test must also estimate raters' tastes. By simulation, without and with early stopping, that
+takes this many times the sample."""
 
 normal = NormalDist()
 
@@ -23,11 +24,11 @@ def distance(comparisons: int) -> float:
     return normal.inv_cdf(1 - 0.025 / max(1, comparisons)) + normal.inv_cdf(POWER)
 
 
-def detectable(sample: int, comparisons: int = 1) -> float:
+def detectable(sample: int, comparisons: int = 1, stop_early: bool = False) -> float:
     """Between two systems either side of 50 %, where a difference is hardest to see."""
-    reach = distance(comparisons) ** 2 * UNKNOWN_TASTE / 2
+    reach = distance(comparisons) ** 2 * UNKNOWN_TASTE[stop_early] / 2
     return min(1.0, sqrt(reach / sample))
 
 
-def sample_for(difference: float, comparisons: int = 1) -> int:
-    return ceil(distance(comparisons) ** 2 * UNKNOWN_TASTE / 2 / difference**2)
+def sample_for(difference: float, comparisons: int = 1, stop_early: bool = False) -> int:
+    return ceil(distance(comparisons) ** 2 * UNKNOWN_TASTE[stop_early] / 2 / difference**2)

@@ -178,4 +178,8 @@ def of_difference(first: Leniency, second: Leniency, scales: tuple[float, float]
         return first.variance.times(one**2) + second.variance.times(other**2)
     common = min(common, first.overlap, second.overlap)
     own = first.spread.times(one**2 * (first.overlap - common))
-    return taste.times(common) + own + second.spread.times(other**2 * (second.overlap - common))
+    total = taste.times(common) + own + second.spread.times(other**2 * (second.overlap - common))
+    # A degree of freedom for each effective rater. The estimate's own doubt would cost a fifth of
+    # the power under early stopping, mostly where raters have no taste at all.
+    freedom = max(1.0, 1 / max(first.shares @ first.shares, second.shares @ second.shares) - 1)
+    return Variance(total.value, min(total.doubt, 2 * total.value**2 / freedom))
