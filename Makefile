@@ -7,7 +7,7 @@ demo: install
 	$(BIN)/evalsite demo
 
 test: install
-	$(BIN)/pytest $(PYTEST)
+	$(BIN)/pytest -n 2 --dist worksteal $(PYTEST)
 
 lint: install
 	$(BIN)/ruff check .

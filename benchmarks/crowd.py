@@ -2,11 +2,12 @@
 
 import random
 import re
+import ssl
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from http.client import HTTPConnection, RemoteDisconnected
+from http.client import HTTPConnection, HTTPSConnection, RemoteDisconnected
 from urllib.parse import urlencode, urlsplit
 
 
@@ -14,12 +15,17 @@ from urllib.parse import urlencode, urlsplit
 class ScriptedRater:
     link: str
     seed: int = 0
+    certificate: str | None = None
     acknowledged: list[dict[str, str]] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
     """The seconds that each request took."""
 
     def __post_init__(self) -> None:
-        self.connection = HTTPConnection(urlsplit(self.link).netloc, timeout=120)
+        address = urlsplit(self.link)
+        self.connection = HTTPConnection(address.netloc, timeout=120)
+        if address.scheme == "https":
+            trusted = ssl.create_default_context(cafile=self.certificate)
+            self.connection = HTTPSConnection(address.netloc, timeout=120, context=trusted)
         self.chance = random.Random(self.seed)
         self.path = ""
 

@@ -1,5 +1,6 @@
 """The `evalsite` command. Only the command that was asked for is imported."""
 
+import errno
 import gc
 import io
 import os
@@ -30,6 +31,8 @@ COMMANDS = {
     "serve": ("evalsite.commands.serve:serve", "Run the site, its workers and the scheduler"),
     "login": ("evalsite.commands.serve:login", "Print a one-time login link"),
     "user": ("evalsite.commands.users:user", "Invite researchers, and manage their accounts"),
+    "backup": ("hits.commands.backups:backup", "Write everything to one file"),
+    "restore": ("hits.commands.backups:restore", "Load such a file into an empty installation"),
     "worker": ("evalsite.commands.work:worker", "Run a Celery worker alone"),
     "scheduler": ("evalsite.commands.work:scheduler", "Run the scheduler alone"),
     "jobs": ("evalsite.commands.work:list_jobs", "List or cancel training and generation jobs"),
@@ -47,6 +50,10 @@ def main() -> None:
         run(name, arguments)
     except InputError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.ENOENT, errno.EROFS):
+            raise
+        sys.exit(f"Error: {error.filename or 'Cannot write'}: {error.strerror}.")
 
 
 def usage() -> str:
@@ -62,6 +69,7 @@ def run(name: str, arguments: list[str]) -> None:
     # Deferred, so that `evalsite --help` answers at once.
     import django
     from django.core import management
+    from django.db import OperationalError
 
     from evalsite import database
 
@@ -78,7 +86,13 @@ def run(name: str, arguments: list[str]) -> None:
         database.migrate()
     resolve_name(COMMANDS[name][0])
     gc.freeze()  # or each collection during a bulk read walks through all of Django
-    invoke(name, arguments)
+    try:
+        invoke(name, arguments)
+    except OperationalError as error:
+        raise InputError(
+            f"The database failed ({str(error).splitlines()[0]}). Check that it runs and that its "
+            "disk has room, and run this again."
+        ) from error
 
 
 def invoke(name: str, arguments: list[str]) -> None:

@@ -119,6 +119,21 @@ def taking_turns() -> Iterator[None]:
             yield
 
 
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Reads see one moment, and hold up no writer."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic():
+            query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+        return
+    query("BEGIN DEFERRED")
+    try:
+        yield
+    finally:
+        query("ROLLBACK")
+
+
 def insert_rows(
     model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:

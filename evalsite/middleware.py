@@ -1,10 +1,15 @@
 """Keeps pages to themselves: out of caches, logs and other hosts' reach."""
 
+import errno
 import logging
 import re
 from collections.abc import Callable
 
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 
 from evalsite import uploads
 
@@ -28,6 +33,23 @@ def private_pages(get_response: Handler) -> Handler:
         return response
 
     return add_headers
+
+
+def client_address(request: HttpRequest) -> str:
+    """Behind the TLS proxy, the one that it saw."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.SESSION_COOKIE_SECURE else ""
+    return forwarded.rpartition(",")[2].strip() or str(request.META.get("REMOTE_ADDR"))
+
+
+class Unavailable(MiddlewareMixin):
+    """A database that is down, or a full disk, passes. Say so, and log it in one line."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+        if not is_full and not isinstance(error, OperationalError | InterfaceError):
+            return None
+        logging.getLogger("django.request").error("Unavailable: %s", str(error).partition("\n")[0])
+        return HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "5"})
 
 
 class HideLinks(logging.Filter):

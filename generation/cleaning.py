@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import reduce
+from itertools import islice
 from operator import xor
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from evalsite.tables.numbers import read_numbers
 from generation.formats.records import Contents
 from generation.kinds import ASSERTION, TEXT, Kind
 
+MAX_RECORDS = 20_000_000
 INPUT = ["dataset", "subject", "predicate"]
 METADATA = "metadata:"  # keeps users' column names apart from ours
 
@@ -45,11 +47,13 @@ def read_frame(path: Path, contents: Contents, dataset: str) -> pl.DataFrame:
     tidied = [] if contents.kind is TEXT else [tidy(name) for name in names[:3]]
     pieces = [
         pl.DataFrame(list(zip(*chunk, strict=True)), schema, orient="col").with_columns(tidied)
-        for chunk in chunks(contents.records)
+        for chunk in chunks(islice(contents.records, MAX_RECORDS + 1))
     ]
     if not pieces:
         raise InputError(f"{path}: found no candidates in it (read as: {contents.format}).")
     frame = pl.concat(pieces, rechunk=False)
+    if frame.height > MAX_RECORDS:
+        raise InputError(f"{path}: a file may hold {MAX_RECORDS:,} candidates. Split it.")
     for field in () if contents.kind is TEXT else ("subject", "predicate"):
         if (line := frame.filter(pl.col(field) == "")["line"].first()) is not None:
             raise InputError(

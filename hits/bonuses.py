@@ -13,6 +13,7 @@ from hits.channels.base import Channel
 from hits.models import Batch, Bonus, Rater, Rating, Study, Submission
 
 State = Submission.State
+TOP_UP = "The work took longer than we planned."
 
 
 def of_study(study: Study) -> QuerySet[Bonus]:
@@ -37,7 +38,7 @@ def grant(study: Study, bonus: Bonus) -> bool:
     """False if the rater has had this amount for this reason: a repeated command pays once."""
     channel = syncing.connected(study)
     with study.locked():
-        alike = of_study(study).filter(amount=bonus.amount, reason=bonus.reason)
+        alike = of_study(study).filter(amount=bonus.amount, reason__in=[bonus.reason, ""])
         if alike.filter(submission__rater=bonus.submission.rater).exists():
             return False
         add(channel, bonus)
@@ -105,9 +106,7 @@ def hourly_paid(batch: Batch) -> int | None:
 def owed(study: Study) -> list[Bonus]:
     """The top-ups that bring each rater to the study's hourly pay, at the median pace."""
     hourly, due = money.cents(study.spec.crowd.hourly), []
-    reason = (
-        f"The work took longer than we planned. This brings it to {study.show(hourly)} an hour."
-    )
+    reason = f"{TOP_UP} This brings it to {study.show(hourly)} an hour."
     for batch in study.batches.all():
         amounts: Counter[int] = Counter()
         latest = {}

@@ -28,6 +28,7 @@ def erase(rater: Rater) -> None:
                 study.remote[name] = [one for one in value if one != rater.outside_id]
         study.save(update_fields=["remote"])
         rater.outside_id, rater.token, rater.consented_at = "", new_token(), None
+        rater.source = ""
         rater.save()
         log.record(study, f"Erased the data of {rater.pseudonym}.")
 

@@ -102,6 +102,14 @@ def add_bonus(study: Study, bonus: Bonus, fee: int) -> None:
     log.record(study, f"Granted {whom} {study.show(bonus.amount)} ({bonus.kind}).")
 
 
+def add_paid_bonus(study: Study, bonus: Bonus, fee: int) -> None:
+    """One that a restore had forgotten."""
+    with study.locked():
+        bonus.state = Bonus.State.PAID
+        bonus.save()
+        study.ledger.create(bonus=bonus, committed=0, spent=bonus.amount + fee)
+
+
 def end_bonus(study: Study, bonus: Bonus, paid: bool) -> None:
     """Only the first call counts."""
     with study.locked():

@@ -16,9 +16,14 @@ LISTED_PROBLEMS = 5
 logger = logging.getLogger(__name__)
 
 
-def connected(study: Study) -> Channel:
+def connected(study: Study, even_frozen: bool = False) -> Channel:
     """The study's channel, unless the environment now points elsewhere than at its launch."""
     channel = channel_of(study)
+    if study.frozen and not even_frozen:
+        raise InputError(
+            f"{study.name} was restored from a backup, so it publishes and pays nothing until "
+            "`evalsite study resume` has compared it with the marketplace."
+        )
     if study.endpoint and channel.endpoint() != study.endpoint:
         raise InputError(
             f"{study.name} was launched at {study.endpoint}, and the environment now names "

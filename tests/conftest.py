@@ -32,6 +32,13 @@ def require(present, what):
     return present
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_xdist_suffix(request):
+    """Each process has its own data folder, so only a database on a server needs its own name."""
+    if connection.vendor == "postgresql":
+        connection.settings_dict["TEST"]["NAME"] = f"test_evalsite_{os.getpid()}"
+
+
 @pytest.fixture
 def program():
     return lambda name: require(shutil.which(name), f"{name} on the PATH")
@@ -64,7 +71,8 @@ def site(transactional_db):
     else:
         connection.cursor().execute("PRAGMA journal_mode=WAL")
     if broker := os.environ.get("EVALSITE_TEST_BROKER_URL"):
-        variables["CELERY_BROKER_URL"] = broker
+        worker = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
+        variables["CELERY_BROKER_URL"] = urlsplit(broker)._replace(path=f"/{worker}").geturl()
     yield Installation(django_settings.HOME, variables)
     (django_settings.HOME / "address").unlink(missing_ok=True)
     shutil.rmtree(django_settings.HOME / "models", ignore_errors=True)

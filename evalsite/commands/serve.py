@@ -21,11 +21,14 @@ def serve(
     web_processes: Annotated[
         int | None, typer.Option(min=1, help="Default: one a core, 2 to 4.")
     ] = None,
+    web_only: Annotated[
+        bool, typer.Option("--web-only", help="When workers and the scheduler run elsewhere.")
+    ] = False,
 ) -> None:
     """Run the site, its workers and the scheduler, until Ctrl-C."""
-    with site(host, port, web_processes) as supervisor:
+    with site(host, port, web_processes, web_only) as supervisor:
         administrator = accounts.administrator()
-        if administrator.last_login:
+        if administrator.last_login or web_only:  # a server's output is a log
             note("`evalsite login` prints a login link.")
         else:
             say(f"Log in (the link works once): {accounts.login_link(administrator)}")
@@ -33,7 +36,9 @@ def serve(
 
 
 @contextmanager
-def site(host: str, port: int, web_processes: int | None = None) -> Iterator[processes.Supervisor]:
+def site(
+    host: str, port: int, web_processes: int | None = None, web_only: bool = False
+) -> Iterator[processes.Supervisor]:
     if host not in LOOPBACK and not settings.PUBLIC_URL:
         raise InputError(
             f"To listen on {host}, set EVALSITE_URL to the address that raters will use, "
@@ -43,8 +48,8 @@ def site(host: str, port: int, web_processes: int | None = None) -> Iterator[pro
         home.remember_address(f"http://{LOOPBACK.get(host, host)}:{listener.getsockname()[1]}")
         web = processes.web(listener, web_processes or min(4, max(2, os.cpu_count() or 1)))
         queues = ["default", "gpu"] if processes.models_installed() else ["default"]
-        workers = [processes.worker(queue) for queue in queues]
-        with processes.running(web, *workers, processes.scheduler()) as supervisor:
+        others = [] if web_only else [*map(processes.worker, queues), processes.scheduler()]
+        with processes.running(web, *others) as supervisor:
             say(f"Serving {home.address()} (Ctrl-C stops it)")
             yield supervisor
 

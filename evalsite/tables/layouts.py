@@ -3,20 +3,26 @@
 import csv
 import io
 import json
+import re
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from evalsite.errors import InputError
-from evalsite.tables.text import open_bytes, read_lines
+from evalsite.tables.text import check_unpacked, open_bytes, read_lines
 
 Row = tuple[int, list[str]]
 """A row's first line in the file, and its cells."""
 
 SEPARATORS = "\t,;|"
 MAX_CELL_LENGTH = 100_000
+MAX_WORKBOOK_BYTES = 2**29
+MAX_SHEET_CELLS = 30_000_000
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 csv.field_size_limit(MAX_CELL_LENGTH)
@@ -35,7 +41,7 @@ def layouts(path: Path) -> list[Layout]:
     """Each way in which the file might be meant, the likeliest first."""
     with open_bytes(path) as file:
         if file.peek(4).startswith(WORKBOOK_STARTS):
-            return sheets(path, file.read())
+            return sheets(path, file.read(MAX_WORKBOOK_BYTES))
     first_line = next((line for line in read_lines(path) if line.strip()), "")
     if not first_line:
         raise InputError(f"{path}: the file is empty.")
@@ -91,9 +97,28 @@ def quotes_are_markup(path: Path) -> bool:
         return False
 
 
+def check_workbook(path: Path, content: bytes) -> None:
+    """The reader sets aside memory for the whole rectangle up to a sheet's farthest cell."""
+    with suppress(zipfile.BadZipFile, zlib.error), zipfile.ZipFile(io.BytesIO(content)) as book:
+        check_unpacked(path, sum(part.file_size for part in book.infolist()), len(content))
+        for name in (name for name in book.namelist() if "worksheets/" in name):
+            rows, columns = 1, 26
+            with book.open(name) as sheet:
+                while piece := sheet.read(2**22):
+                    rows = max([rows, *map(int, re.findall(rb'row r="(\d{1,9})"', piece))])
+                    wide = re.findall(rb'c r="([A-Z]{2,3})\d+"[^>/]*>', piece)
+                    columns = max([columns, *((c[0] - 63) * 26 ** (len(c) - 1) for c in set(wide))])
+            if rows * columns > MAX_SHEET_CELLS:
+                raise InputError(
+                    f"{path}: a sheet spans over {MAX_SHEET_CELLS:,} cells. "
+                    "Delete any stray cell far from the table, or save it as CSV."
+                )
+
+
 def sheets(path: Path, content: bytes) -> list[Layout]:
     from python_calamine import CalamineError, CalamineWorkbook  # deferred: rarely needed
 
+    check_workbook(path, content)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         found = [

@@ -13,6 +13,27 @@ from evalsite.errors import InputError
 MAX_LINE_LENGTH = 10_000_000
 NOT_UTF8 = 'this is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8") or as .xlsx.'
 
+FREELY_UNPACKED = 50 * 2**20
+MAX_PACKING = 200  # tables of real text pack to a tenth, or at most a fiftieth
+
+
+def check_unpacked(path: Path, size: int, packed: int) -> None:
+    if size > max(FREELY_UNPACKED, MAX_PACKING * packed):
+        raise InputError(
+            f"{path}: it unpacks to over {MAX_PACKING} times its size, which no real table does. "
+            "If you mean it, give it as plain CSV."
+        )
+
+
+class Unpacking(gzip.GzipFile):
+    def __init__(self, path: Path, file: io.BufferedReader) -> None:
+        super().__init__(fileobj=file)
+        self.path, self.file = path, file
+
+    def read1(self, size: int = -1) -> bytes:
+        check_unpacked(self.path, self.tell(), self.file.tell())
+        return super().read1(size)
+
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
@@ -21,7 +42,7 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
         raise InputError(f"{path}: {what}. Check the path.")
     try:
         with path.open("rb") as file:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            yield Unpacking(path, file) if file.peek(2).startswith(b"\x1f\x8b") else file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(
             f"{path}: the gzip file is damaged or cut short. Copy it again."

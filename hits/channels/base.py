@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from evalsite.errors import InputError
-from hits.models import Batch, Bonus, Study, Submission
+from hits.models import Batch, Bonus, Posting, Study, Submission
 
 
 class Worded(Protocol):
@@ -74,6 +74,19 @@ class Channel:
 
         It may be cut off anywhere and repeated. Only one runs for a study at a time.
         """
+
+    def reconcile(self) -> None:
+        """Like `sync`, but it only reads, and also finds what our rows know nothing of."""
+
+    def adopt(self, posting: Posting) -> None:
+        """It is published already, so no budget can refuse it."""
+        study = self.study
+        with study.locked():
+            posting.save()
+            study.ledger.create(posting=posting, committed=posting.price)
+            study.endpoint = self.endpoint()
+            study.state = Study.State.LIVE if study.state == Study.State.DRAFT else study.state
+            study.save(update_fields=["endpoint", "state"])
 
     def bonus_fee(self, bonus: Bonus) -> int:
         raise NotImplementedError

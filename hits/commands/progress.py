@@ -11,7 +11,7 @@ LISTED = 50
 
 
 def state(study: Study) -> str:
-    return study.state + (" (simulated)" if study.simulated else "")
+    return study.state + (" (simulated)" * study.simulated) + " (frozen)" * study.frozen
 
 
 def show(study: Study) -> None:

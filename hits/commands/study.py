@@ -9,7 +9,7 @@ import typer
 from evalsite.errors import InputError, suggestion
 from evalsite.tables.grids import Grid, as_text
 from evalsite.terminal import confirm, note, say
-from hits import dealing, drafting, extending, launching, lifecycle, planning, syncing
+from hits import dealing, drafting, extending, launching, lifecycle, planning, syncing, thawing
 from hits.channels import channel_of
 from hits.commands import files, pay, progress, raters
 from hits.creation import create_study
@@ -105,11 +105,18 @@ def pause(name: str) -> None:
 
 
 @study.command()
-def resume(name: str) -> None:
-    """Let raters start again."""
-    lifecycle.resume(changed := Study.named(name))
+def resume(name: str, yes: pay.Yes = False) -> None:
+    """Let raters start again. After a restore, first catch up with the marketplace."""
+    changed = Study.named(name)
+    if was_frozen := changed.frozen:
+        thawing.reconcile(changed)
+        progress.show(changed)
+        confirm("This is what the marketplace shows. May the study publish and pay again?", yes)
+        thawing.thaw(changed)
+    if changed.state == Study.State.PAUSED or not was_frozen:
+        lifecycle.resume(changed)
     syncing.sync(changed)
-    say(f"{name} is live")
+    say(f"{name} is {changed.state}")
 
 
 @study.command()

@@ -140,6 +140,12 @@ class Migration(migrations.Migration):
                     models.TextField(default=hits.models.ratings.new_pseudonym, unique=True),
                 ),
                 ("consented_at", models.DateTimeField(null=True)),
+                (
+                    "source",
+                    models.TextField(
+                        default="", help_text="At an open link, a stub of their address"
+                    ),
+                ),
                 ("excluded", models.TextField(default="", help_text="The reason")),
             ],
         ),
@@ -499,6 +505,12 @@ class Migration(migrations.Migration):
                 (
                     "remote",
                     models.JSONField(default=dict, help_text="What its channel has set up there"),
+                ),
+                (
+                    "frozen",
+                    models.BooleanField(
+                        default=False, help_text="Restored, and not yet reconciled"
+                    ),
                 ),
                 ("problems", models.JSONField(default=list, help_text="Of the latest sync")),
                 (

@@ -28,6 +28,7 @@ class Rater(models.Model):
     token = models.TextField(unique=True, default=new_token)
     pseudonym = models.TextField(unique=True, default=new_pseudonym)
     consented_at = models.DateTimeField(null=True)
+    source = models.TextField(default="", help_text="At an open link, a stub of their address")
     excluded = models.TextField(default="", help_text="The reason")
 
     class Meta:

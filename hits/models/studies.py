@@ -1,5 +1,6 @@
 """What is to be rated."""
 
+import hashlib
 import math
 import secrets
 from collections.abc import Iterator
@@ -51,6 +52,7 @@ class Study(Staged):
     budget = models.PositiveBigIntegerField(null=True, help_text="In cents")
     endpoint = models.TextField(default="", help_text="The marketplace where it was launched")
     remote = models.JSONField(default=dict, help_text="What its channel has set up there")
+    frozen = models.BooleanField(default=False, help_text="Restored, and not yet reconciled")
     problems = models.JSONField(default=list, help_text="Of the latest sync")
     lacking = models.PositiveBigIntegerField(default=0, help_text="Cents wanted past the budget")
 
@@ -120,6 +122,11 @@ class Batch(models.Model):
     @cached_property
     def question(self) -> Question:
         return Question.model_validate(self.asked)
+
+    @property
+    def mark(self) -> str:
+        """What a marketplace knows it by. Every backup that has the batch has this."""
+        return hashlib.sha256(self.key.encode()).hexdigest()[:16]
 
     @property
     def spec(self) -> BatchSpec:

@@ -227,7 +227,12 @@ class Market:
         self.bonuses.append(shown | {"GrantTime": self.clock()})
 
     def list_bonus_payments(self, request: Record) -> Record:
-        found = [one for one in self.bonuses if one["AssignmentId"] == request["AssignmentId"]]
+        found = [
+            one
+            for one in self.bonuses
+            if one["AssignmentId"] == request.get("AssignmentId")
+            or self.assignments[one["AssignmentId"]]["HITId"] == request.get("HITId")
+        ]
         return self.paged(request, "BonusPayments", found)
 
     def create_qualification_type(self, request: Record) -> Record:

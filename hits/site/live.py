@@ -35,6 +35,7 @@ ACTIONS: dict[str, type[actions.Action]] = {
     "settle": paying.Settle,
     "share": actions.Share,
     "sync": actions.Sync,
+    "thaw": paying.Thaw,
     "top-up": paying.TopUp,
     "withdraw": actions.Withdraw,
 }
@@ -61,6 +62,7 @@ def buttons(request: HttpRequest, study: Study) -> list[tuple[str, str]]:
     is_paid, is_open = study.spec.crowd.channel != "link", study.state != Study.State.CLOSED
     names = [*BY_STATE[study.state], *["invite"] * (is_open and not is_paid), *["extend"] * is_open]
     names += ["sync", "top-up"] * bool(is_paid and study.endpoint) + ["budget"] * is_paid
+    names = ["thaw"] if study.frozen else names
     may_spend = not is_paid or web.researcher(request).has_perm(accounts.SPEND)
     return [
         (n, ACTIONS[n].title)

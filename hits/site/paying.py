@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from evalsite.errors import InputError
-from hits import bonuses, exclusion, launching, ledger, money, planning, reviewing
+from hits import bonuses, exclusion, launching, ledger, money, planning, reviewing, status, thawing
 from hits.models import Submission
 from hits.site.actions import Action
 
@@ -126,3 +126,18 @@ class Settle(Action):
     def run(self, **given: Any) -> str:
         bonuses.settle(self.target, given["bonus"], given["outcome"] == "paid")
         return "Recorded."
+
+
+class Thaw(Action):
+    title, spends, syncs = "Unfreeze", True, True
+
+    def prepare(self) -> None:
+        if not self.target.frozen:
+            raise InputError("It is not frozen.")
+        thawing.reconcile(self.target)
+        found = " ".join(status.money_status(self.target).sentences)
+        self.about = f"It was restored, and has caught up with the marketplace. {found}"
+
+    def run(self, **given: Any) -> str:
+        thawing.thaw(self.target)
+        return "It may publish and pay again."

@@ -40,9 +40,13 @@ def returning(study: Study, outside_id: str, cookie: str) -> Rater | None:
     return by_token(study, cookie) if cookie.isalnum() else None
 
 
-def admit(study: Study, outside_id: str) -> Rater:
+def admit(study: Study, outside_id: str, source: str) -> Rater:
     """The rater who has just consented at an open link."""
-    details = {"origin": Rater.Origin.SELF_DECLARED, "consented_at": timezone.now()}
+    details = {
+        "origin": Rater.Origin.SELF_DECLARED,
+        "consented_at": timezone.now(),
+        "source": source,
+    }
     with database.taking_turns():
         if outside_id:
             return study.raters.get_or_create(outside_id=outside_id, defaults=details)[0]

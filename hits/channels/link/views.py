@@ -10,7 +10,7 @@ from django.utils import timezone
 from evalsite.errors import InputError
 from hits import dealing
 from hits.channels import hosted, quiz
-from hits.channels.link import raters
+from hits.channels.link import crowding, raters
 from hits.models import Assignment, Batch, Rater, Study
 
 COOKIE_SECONDS = 365 * 24 * 3600
@@ -33,10 +33,13 @@ def enter(request: HttpRequest, key: str) -> HttpResponse:
         return onward(batch, rater)
     if study.spec.crowd.invite_only:
         return hosted.notice(request, "invite-only", status=403)
-    if reason := no_work(batch):
+    source = crowding.source(request, study)
+    if reason := no_work(batch, source):
         return hosted.notice(request, reason)
+    if request.method == "POST" and crowding.is_flooding(study, source):
+        return hosted.notice(request, "flood", status=429)
     if request.method == "POST":
-        return onward(batch, raters.admit(study, outside_id))
+        return onward(batch, raters.admit(study, outside_id, source))
     return hosted.consent(request, batch)
 
 
@@ -57,9 +60,13 @@ def rate(request: HttpRequest, key: str, token: str) -> HttpResponse:
     progress = hosted.Progress(0, batch.most_per_rater, can_finish)
     if request.method == "POST":
         return hosted.submit(request, batch, rater, progress)
-    if "finish" not in request.GET and (page := dealing.deal(batch, rater)):
+    if "finish" not in request.GET and (page := next_page(batch, rater)):
         return hosted.show(request, batch, page, progress)
     return finish(request, batch, rater)
+
+
+def next_page(batch: Batch, rater: Rater) -> dealing.Page | None:
+    return dealing.deal(batch, rater) or crowding.deal_hoarded(batch, rater)
 
 
 def first_visit(request: HttpRequest, batch: Batch, rater: Rater) -> HttpResponse:
@@ -85,7 +92,7 @@ def finish(request: HttpRequest, batch: Batch, rater: Rater) -> HttpResponse:
     )
 
 
-def no_work(batch: Batch) -> str:
+def no_work(batch: Batch, source: str = "") -> str:
     """Why a newcomer could not start now. Empty if they could."""
     study = get_object_or_404(Study.ready(), pk=batch.study_id)
     if study.endpoint:  # its pages went out as files
@@ -93,6 +100,8 @@ def no_work(batch: Batch) -> str:
     if study.simulated or study.state != Study.State.LIVE:
         return Study.State.CLOSED if study.simulated else study.state
     if dealing.has_free_places(batch) or dealing.overdue(batch).exists():
+        return ""
+    if crowding.hoarded(batch, source):
         return ""
     return "held" if batch.assignments.filter(state=Assignment.State.OPEN).exists() else "done"
 

@@ -8,7 +8,16 @@ from evalsite.errors import InputError
 from hits import ledger, money, reviewing
 from hits.channels import calling
 from hits.channels.base import Account, Channel, Offer, Worded
-from hits.channels.mturk import api, fees, paying, publishing, questions, replacing, watching
+from hits.channels.mturk import (
+    api,
+    fees,
+    paying,
+    publishing,
+    questions,
+    reconciling,
+    replacing,
+    watching,
+)
 from hits.models import Batch, Bonus, Posting, Study, Submission
 
 
@@ -55,6 +64,9 @@ class MTurk(Channel):
         if grown := replacing.replace(self):
             watching.watch(self, set(grown))
         publishing.publish(self)
+
+    def reconcile(self) -> None:
+        reconciling.reconcile(self)
 
     def bonus_fee(self, bonus: Bonus) -> int:
         return fees.fee(bonus.amount)

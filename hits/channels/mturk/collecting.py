@@ -31,6 +31,7 @@ def take(posting: Posting, work: Work) -> Submission | None:
     )
     if is_new and work.state != Submission.State.REJECTED:
         answers = pages.read_answers(batch.question, posting.items, work.fields)
+        answers = {item: answer for item, answer in answers.items() if item > 0}  # see reconciling
         fault = ""
         if missing := pages.unanswered(posting.items, answers):
             fault = f"{missing} of its {len(posting.items)} answers are missing or invalid."

@@ -92,7 +92,7 @@ def request(posting: Posting, host: str) -> dict[str, Any]:
         "AutoApprovalDelayInSeconds": int(AUTO_APPROVAL.total_seconds()),
         "QualificationRequirements": requirements(batch.study),
         "Question": questions.html_question(batch, pages.shown_items(batch, posting.items), host),
-        "RequesterAnnotation": posting.key,
+        "RequesterAnnotation": f"{batch.mark}-{posting.key}",
         "UniqueRequestToken": posting.key,
     }
 
@@ -102,7 +102,7 @@ def find_lost(channel: "MTurk") -> None:
     unpublished = channel.postings().filter(remote_id="", ended=False)
     lost = {posting.key: posting for posting in unpublished.exclude(attempted_at=None)}
     for hit in channel.api.listing("list_hits", "HITs") if lost else ():
-        if posting := lost.pop(hit.get("RequesterAnnotation", ""), None):
+        if posting := lost.pop(hit.get("RequesterAnnotation", "").partition("-")[2], None):
             published(posting, hit["HITId"])
     now = timezone.now()
     for posting in unpublished.all():

@@ -63,6 +63,15 @@ def watch(channel: "MTurk", only: Collection[int] | None = None) -> None:
             record(channel, one, sight)
 
 
+def read_all(channel: "MTurk") -> None:
+    """Every HIT, finished or not, as it is. Nothing is changed there."""
+    states, api = channel.states(), channel.api
+    published = channel.with_batches(channel.postings().exclude(remote_id="").filter(deleted=False))
+    watches = [Watch(one, states[one.pk], not one.withheld_at, None) for one in published]
+    for one, sight in calling.each(lambda one: visit(api, one, False), watches, channel.problems):
+        record(channel, one, sight)
+
+
 def listing(api: Api, postings: list[Posting]) -> dict[str, Reply]:
     wanted, found = {posting.remote_id for posting in postings}, {}
     for hit in api.listing("list_hits", "HITs"):
@@ -73,7 +82,7 @@ def listing(api: Api, postings: list[Posting]) -> dict[str, Reply]:
     return found
 
 
-def visit(api: Api, one: Watch) -> Sight | None:
+def visit(api: Api, one: Watch, steers: bool = True) -> Sight | None:
     """None if MTurk does not know the HIT."""
     which = {"HITId": one.posting.remote_id}
     try:
@@ -84,7 +93,7 @@ def visit(api: Api, one: Watch) -> Sight | None:
         raise
     if hit["HITStatus"] == "Disposed":
         return None
-    if steer(api, one, hit):
+    if steers and steer(api, one, hit):
         hit = api.call("get_hit", **which)["HIT"]
     decided = one.known[State.APPROVED] + one.known[State.REJECTED]
     if (sent(hit), hit["NumberOfAssignmentsCompleted"]) == (one.known.total(), decided):

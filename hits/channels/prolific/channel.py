@@ -9,7 +9,7 @@ from evalsite.errors import InputError
 from hits import bonuses, ledger, money
 from hits.channels import calling, demand
 from hits.channels.base import Account, Channel, Offer, Worded
-from hits.channels.prolific import account, api, collecting, paying, publishing
+from hits.channels.prolific import account, api, collecting, paying, publishing, reconciling
 from hits.models import Batch, Bonus, Posting, Study, Submission
 
 State = Submission.State
@@ -45,11 +45,17 @@ class Prolific(Channel):
 
     def quote(self, offers: Sequence[Offer]) -> tuple[Account, list[Offer]]:
         self.require_address()
-        project = api.setting("PROLIFIC_PROJECT")
-        workspace = account.workspace_of(project)
-        self.remember(project=project, workspace=workspace)
+        workspace = self.find_workspace()
         priced = [replace(one, price=account.price(one.reward, one.places)) for one in offers]
         return account.account(workspace), priced
+
+    def find_workspace(self) -> str:
+        project = api.setting("PROLIFIC_PROJECT")
+        self.remember(project=project, workspace=(workspace := account.workspace_of(project)))
+        return workspace
+
+    def reconcile(self) -> None:
+        reconciling.reconcile(self)
 
     def require_address(self) -> None:
         if not settings.PUBLIC_URL:

@@ -77,6 +77,16 @@ def alike_there(bonus: Bonus) -> int:
     return int((found.get("bonus_payments") or []).count(bonus.amount))
 
 
+def set_up(bonus: Bonus) -> tuple[str, int]:
+    """An unpaid batch's id, and its price with fees."""
+    line = f"{bonus.submission.remote_id},{money.units(bonus.amount)}"
+    asked = {"study_id": bonus.submission.posting.remote_id, "csv_bonuses": line}
+    batch = api.call("POST", "submissions/bonus-payments/", asked)
+    if round(batch["amount"]) != bonus.amount:
+        raise InputError(f"Prolific misread the amount of bonus {bonus.pk}, so it was not paid.")
+    return batch["id"], round(batch["total_amount"])
+
+
 def pay(channel: "Prolific", bonus: Bonus) -> None:
     """Each call to pay pays again, so it is made once, and only by whoever marks the attempt."""
     study = channel.study
@@ -88,20 +98,16 @@ def pay(channel: "Prolific", bonus: Bonus) -> None:
     if alike.filter(state=Bonus.State.ATTEMPTED).exists():
         return  # the two could not be told apart
     before = max(alike_there(bonus), alike.filter(state=Bonus.State.PAID).count())
-    line = f"{bonus.submission.remote_id},{money.units(bonus.amount)}"
-    asked = {"study_id": bonus.submission.posting.remote_id, "csv_bonuses": line}
-    batch = api.call("POST", "submissions/bonus-payments/", asked)
-    if round(batch["amount"]) != bonus.amount:
-        raise InputError(f"Prolific misread the amount of bonus {bonus.pk}, so it was not paid.")
-    this, total = Bonus.objects.filter(pk=bonus.pk), round(batch["total_amount"])
+    batch, total = set_up(bonus)
+    this = Bonus.objects.filter(pk=bonus.pk)
     with study.locked():
         ledger.require(study, total - bonus.line.committed)
-        mark = {"state": Bonus.State.ATTEMPTED, "remote_id": batch["id"], "alike_before": before}
+        mark = {"state": Bonus.State.ATTEMPTED, "remote_id": batch, "alike_before": before}
         if not this.filter(state=Bonus.State.PLANNED).update(**mark):
             return
         study.ledger.filter(bonus=bonus).update(committed=total)
     try:
-        api.once("POST", f"bulk-bonus-payments/{batch['id']}/pay/")
+        api.once("POST", f"bulk-bonus-payments/{batch}/pay/")
     except calling.UnreachableError:
         this.update(state=Bonus.State.PLANNED)
         raise

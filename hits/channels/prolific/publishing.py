@@ -18,6 +18,7 @@ from hits.studyfile import Range
 if TYPE_CHECKING:
     from hits.channels.prolific.channel import Prolific
 
+BLOCKING = "participant_group_blocklist"
 PLACEHOLDERS = "&".join(f"{name}={{{{%{name}%}}}}" for name in sessions.PARAMETERS)
 
 
@@ -68,25 +69,42 @@ def request(posting: Posting) -> api.Reply:
 
 
 def internal_name(posting: Posting) -> str:
-    return f"{posting.batch.study.name}, {posting.batch.name} (evalsite {posting.key[:16]})"
+    return f"{posting.batch.study.name}, {posting.batch.name} (evalsite {posting.batch.mark})"
+
+
+def find(study: Study, posting: Posting) -> str:
+    """The id of its study there, a published one first."""
+    listed = api.listing(f"projects/{study.remote['project']}/studies/")
+    found = [one for one in listed if one.get("internal_name") == internal_name(posting)]
+    return min(found, key=lambda one: one.get("status") == "UNPUBLISHED")["id"] if found else ""
+
+
+def group_of(channel: "Prolific", posting: Posting, remote: api.Reply | None = None) -> str:
+    """The id of its block list: as stored, as its study there has it, or new."""
+    stored, name = channel.study.remote, f"group {posting.pk}"
+    if name not in stored:
+        used = [one for one in (remote or {}).get("filters", ()) if one["filter_id"] == BLOCKING]
+        new = {
+            "name": f"Not needed for {internal_name(posting)}",
+            "workspace_id": stored["workspace"],
+        }
+        group = (
+            used[0]["selected_values"][0]
+            if used
+            else api.call("POST", "participant-groups/", new)["id"]
+        )
+        channel.remember(**{name: group})
+    return str(channel.study.remote[name])
 
 
 def create_draft(channel: "Prolific", posting: Posting) -> None:
     """A second draft would cost nothing: only the one whose id we store is ever published."""
-    study, body = channel.study, request(posting)
-    if (name := f"group {posting.pk}") not in study.remote:
-        group = {"name": f"Not needed for {internal_name(posting)}"}
-        made = api.call(
-            "POST", "participant-groups/", group | {"workspace_id": study.remote["workspace"]}
-        )
-        channel.remember(**{name: made["id"]})
-    blocking = {"filter_id": "participant_group_blocklist", "selected_values": [study.remote[name]]}
+    body = request(posting)
+    blocking = {"filter_id": BLOCKING, "selected_values": [group_of(channel, posting)]}
 
     def find_or_create() -> str:
-        if posting.attempted_at:
-            for found in api.listing(f"projects/{study.remote['project']}/studies/"):
-                if found.get("internal_name") == body["internal_name"]:
-                    return str(found["id"])
+        if posting.attempted_at and (found := find(channel.study, posting)):
+            return found
         posting.attempted_at = timezone.now()
         posting.save(update_fields=["attempted_at"])
         try:
@@ -108,7 +126,7 @@ def keep_out(channel: "Prolific", posting: Posting) -> None:
     short = posting.submissions.filter(Q(ran_out=True) | Q(decision=Submission.Decision.RETURN))
     wanted = demand.kept_out(channel.study) | set(short.values_list("rater__outside_id", flat=True))
     marked = set(remote.get(name, ()))
-    path = f"participant-groups/{remote[f'group {posting.pk}']}/participants/"
+    path = f"participant-groups/{group_of(channel, posting)}/participants/"
     for method, ids in (("POST", wanted - marked), ("DELETE", marked - wanted)):
         if ids:
             api.call(method, path, {"participant_ids": sorted(ids)})

@@ -13,7 +13,7 @@ TRIES_WHILE_THEY_WAIT = 4
 
 
 def code(posting: Posting) -> str:
-    return hashlib.sha256(f"completion {posting.key}".encode()).hexdigest()[:8].upper()
+    return hashlib.sha256(f"completion {posting.batch.mark}".encode()).hexdigest()[:8].upper()
 
 
 def enrol(posting: Posting, session_id: str, participant: str) -> Submission:

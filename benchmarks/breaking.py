@@ -1,0 +1,145 @@
+"""Kills each part of a lab's deployment while 50 raters work: python -m benchmarks.breaking"""
+
+import json
+import re
+import subprocess
+import tempfile
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from http.client import HTTPException
+from pathlib import Path
+
+import typer
+
+from benchmarks import crowd, inputs
+from benchmarks.lab import Lab
+from hits.sandbox import server, workers
+from hits.sandbox.market import Market
+
+VICTIMS = (["web 1", "web 2"], ["worker 1", "gpu worker", "scheduler"], ["redis"], ["postgres"])
+BATCH = '[[batch]]\nquestion = "typicality"\n'
+PAID = BATCH + 'sample = 600\n[crowd]\nchannel = "mturk-sandbox"\nbudget = 200'
+PATIENCE = 240
+
+
+def persist(rater: crowd.ScriptedRater, calm: threading.Event, seen: Counter[str]) -> None:
+    """As a person would: reload until it works."""
+    form, deadline = None, time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        try:
+            if not rater.path:
+                rater.consent()
+            if not (form := form or rater.fetch()):
+                return
+            calm.wait(rater.chance.uniform(1, 4))
+            rater.send(form)
+            form = None
+        except (RuntimeError, OSError, HTTPException) as error:
+            seen[str(error)[-3:] if isinstance(error, RuntimeError) else "no connection"] += 1
+            rater.connection.close()
+            time.sleep(1)
+
+
+@contextmanager
+def small_disk(folder: Path) -> Iterator[None]:
+    folder.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", folder], check=True)
+    try:
+        yield
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def fill(folder: Path, seconds: float) -> None:
+    with suppress(OSError), (folder / "filler").open("wb", buffering=0) as filler:
+        while filler.write(bytes(4096)):
+            pass
+    time.sleep(seconds)
+    (folder / "filler").unlink()
+
+
+def lost(lab: Lab, raters: list[crowd.ScriptedRater]) -> int:
+    sql = "SELECT token, number, items FROM hits_assignment JOIN hits_rater r ON r.id = rater_id"
+    pages = {(token, number): items for token, number, items in lab.query(sql)}
+    sql = "SELECT token, item_id, answer FROM hits_rating JOIN hits_rater r ON r.id = rater_id"
+    stored = set(lab.query(sql))
+    sent = [(rater.path.split("/")[3], form) for rater in raters for form in rater.acknowledged]
+    return sum(
+        (token, item, form[f"answer{slot}"]) not in stored
+        for token, form in sent
+        for slot, item in enumerate(pages[token, int(form["page"])], 1)
+    )
+
+
+def run(lab: Lab, market: Market, fill_disk: bool) -> dict[str, int]:
+    site, folder = lab.site, lab.folder
+    site.run("import", "kb", inputs.write_assertions(folder / "in.csv", 3000, seed=1))
+    (texts := folder / "texts.csv").write_text("input,output\na,b c")
+    site.run("import", "texts", texts)
+    for name, batch in (("open", BATCH), ("paid", PAID)):
+        site.run("study", "create", inputs.write_study(folder, name, ["kb"], batch))
+    site.run("study", "launch", "paid", "--yes")
+    [link], calm, seen = site.launch("open"), threading.Event(), Counter[str]()
+    raters = [crowd.ScriptedRater(link, seed, lab.certificate) for seed in range(50)]
+    threads = [threading.Thread(target=persist, args=[rater, calm, seen]) for rater in raters]
+    for thread in threads:
+        thread.start()
+
+    def wait_for_pages() -> None:
+        goal = sum(len(rater.acknowledged) for rater in raters) + 50
+        while sum(len(rater.acknowledged) for rater in raters) < goal and threads[0].is_alive():
+            time.sleep(0.1)
+
+    for turn, names in enumerate(VICTIMS, 1):
+        wait_for_pages()
+        workers.simulate(market, turn)
+        site.run("score", "texts", "--references", texts, "--metrics", "bleu", "--queue")
+        for name in names:
+            lab.kill(name)
+    wait_for_pages()
+    if fill_disk:
+        fill(folder / "postgres", 10)
+    calm.set()
+    for thread in threads:
+        thread.join()
+    stuck = "SELECT count(*) FROM evalsite_job WHERE state <> 'done'"
+    books = "SELECT sum(committed), sum(spent) FROM hits_ledgerline"
+    deadline = time.monotonic() + PATIENCE
+    while (lab.query(stuck)[0][0] or lab.query(books)[0][0]) and time.monotonic() < deadline:
+        time.sleep(1)
+    counts = """SELECT count(place) FROM hits_item i LEFT JOIN hits_rating
+        ON item_id = i.id GROUP BY i.id"""
+    counted, log = Counter(count for (count,) in lab.query(counts)), (folder / "log").read_text()
+    print(f"What raters met meanwhile: {dict(seen)}")
+    return {
+        "acknowledged ratings lost": lost(lab, raters),
+        "items over or under N": counted.total() - counted[3],
+        "jobs stuck": lab.query(stuck)[0][0],
+        "cents between the books": abs(int(lab.query(books)[0][1]) - int(market.charged * 100)),
+        "HITs too many": len(market.hits) - 60,
+        "links or ids in the logs": len(re.findall(r"/rate/[0-9a-f]{32}|ASIM\d", log)),
+    }
+
+
+def break_things(fill_disk: bool = False) -> dict[str, int]:
+    market = Market()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="evalsite-lab-")))
+        if fill_disk:
+            stack.enter_context(small_disk(folder / "postgres"))
+        sandbox = stack.enter_context(server.serving(market))
+        lab = Lab(folder, {"AWS_ENDPOINT_URL_MTURK": sandbox, "AWS_EC2_METADATA_DISABLED": "true"})
+        stack.enter_context(lab.up())
+        return run(lab, market, fill_disk)
+
+
+def main(fill_disk: bool = False) -> None:
+    """--fill-disk mounts a small file system for PostgreSQL, so it needs root."""
+    print(json.dumps(break_things(fill_disk), indent=2))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,143 @@
+"""Everything in one ZIP file, in a form that either database and any later release can load."""
+
+import io
+import json
+import os
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from evalsite import database
+from evalsite.errors import InputError
+from evalsite.progress import Progress, silent
+
+MANIFEST = "evalsite-backup.json"
+FORMAT = 1
+APPS = ("contenttypes", "auth", "evalsite", "generation", "hits")
+OWN_DATA = ("generation_system", "hits_study", "evalsite_token")
+
+Table = type[models.Model]
+
+
+def apps_at(migrations: list[tuple[str, str]]) -> Any:
+    return MigrationExecutor(connection).loader.project_state(migrations).apps
+
+
+def tables_of(apps: Any) -> list[Table]:
+    return [model for app in APPS for model in apps.get_app_config(app).get_models(True)]
+
+
+def columns_of(table: Table) -> list[Any]:
+    return sorted(table._meta.concrete_fields, key=lambda field: field.column or "")
+
+
+def back_up(path: Path, with_models: bool = True, progress: Progress = silent) -> None:
+    """One moment's state, while raters go on working. Only its owner can read the file."""
+    latest = [
+        node for node in MigrationExecutor(connection).loader.graph.leaf_nodes() if node[0] in APPS
+    ]
+    manifest, done = {"format": FORMAT, "evalsite": version("evalsite"), "migrations": latest}, 0
+    if path.exists():
+        raise InputError(f"{path} exists. Choose another name, so that no backup is overwritten.")
+    with tempfile.NamedTemporaryFile(dir=path.parent) as draft:
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr(MANIFEST, json.dumps(manifest))
+            with database.snapshot():
+                for table in tables_of(apps_at(latest)):
+                    rows = table._default_manager.values_list(
+                        *(f.attname for f in columns_of(table))
+                    )
+                    with archive.open(
+                        f"{table._meta.db_table}.jsonl", "w", force_zip64=True
+                    ) as file:
+                        for chunk in database.chunks(rows.iterator(2000), 2000):
+                            file.write(
+                                json.dumps(chunk, default=datetime.isoformat).encode() + b"\n"
+                            )
+                            progress(done := done + len(chunk), 0)
+            for weights in settings.MODELS_FOLDER.glob("[!.]*/*") if with_models else ():
+                name = f"models/{weights.relative_to(settings.MODELS_FOLDER)}"
+                archive.write(weights, name, zipfile.ZIP_STORED)
+        draft.flush()
+        os.fsync(draft.fileno())
+        Path(draft.name).rename(path)
+        Path(draft.name).touch()  # for the block to delete
+
+
+def restore(path: Path, adjust: Callable[[Any], None], progress: Progress = silent) -> None:
+    """All of it or nothing, into an installation that holds no data of its own.
+
+    `adjust` gets the models of the backup's own time, before anything else can see their rows.
+    """
+    for table in set(OWN_DATA) & set(connection.introspection.table_names()):
+        if database.query(f"SELECT 1 FROM {table} LIMIT 1"):
+            raise InputError(
+                "This installation holds data. Restore into an empty one: "
+                "set EVALSITE_HOME, and DATABASE_URL if you use it, to new ones."
+            )
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            migrations = [(app, name) for app, name in manifest["migrations"]]
+            known = MigrationExecutor(connection).loader.graph.nodes
+            if manifest["format"] > FORMAT or not set(migrations) <= known.keys():
+                raise InputError(f"{path} is from evalsite {manifest['evalsite']}. Upgrade first.")
+            database.migrate()
+            MigrationExecutor(connection).migrate(migrations)  # back to the backup's own tables
+            with transaction.atomic():
+                load(archive, apps := apps_at(migrations), progress)
+                adjust(apps)
+                unpack_models(archive)
+    except (FileNotFoundError, IsADirectoryError) as error:
+        raise InputError(f"{path}: there is no such file. Check the path.") from error
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
+        raise InputError(f"{path} is not a whole evalsite backup. Nothing was restored.") from error
+    call_command("migrate", verbosity=0, skip_checks=True)
+    shutil.rmtree(settings.HOME / "cache", ignore_errors=True)
+
+
+def load(archive: zipfile.ZipFile, apps: Any, progress: Progress) -> None:
+    tables, done = tables_of(apps), 0
+    for table in tables:
+        database.query(f"DELETE FROM {table._meta.db_table}")
+    for table in tables:
+        for rows in stored_rows(archive, table):
+            database.insert_rows(table, [field.column for field in columns_of(table)], rows)
+            progress(done := done + len(rows), 0)
+    for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+        database.query(statement)
+    database.refresh_statistics(*tables)
+
+
+def stored_rows(archive: zipfile.ZipFile, table: Table) -> Iterator[list[list[Any]]]:
+    def moment(text: str) -> object:
+        return connection.ops.adapt_datetimefield_value(datetime.fromisoformat(text))
+
+    kinds: dict[str, Callable[[Any], object]] = {"JSONField": json.dumps, "DateTimeField": moment}
+    fields = enumerate(field.get_internal_type() for field in columns_of(table))
+    converters = [(at, kinds[kind]) for at, kind in fields if kind in kinds]
+    with archive.open(f"{table._meta.db_table}.jsonl") as file:
+        for rows in map(json.loads, io.TextIOWrapper(file)):
+            for at, convert in converters:
+                for row in rows:
+                    row[at] = None if row[at] is None else convert(row[at])
+            yield rows
+
+
+def unpack_models(archive: zipfile.ZipFile) -> None:
+    for member in archive.infolist():
+        if member.filename.startswith("models/"):
+            member.filename = member.filename.removeprefix("models/")
+            archive.extract(member, settings.MODELS_FOLDER)

@@ -1,0 +1,86 @@
+"""After a restore, finds the HITs and bonuses that came later than the backup."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from evalsite.database import chunks
+from hits import bonuses, ledger, money, pages, reviewing
+from hits.channels import calling
+from hits.channels.mturk import fees, publishing, questions, watching
+from hits.channels.mturk.api import Reply
+from hits.models import Batch, Bonus, Posting
+
+if TYPE_CHECKING:
+    from hits.channels.mturk.channel import MTurk
+
+LEGEND = re.compile(r"<legend>(.*?)</legend>", re.DOTALL)
+
+
+def reconcile(channel: "MTurk") -> None:
+    channel.postings().filter(remote_id="").update(attempted_at=timezone.now())
+    publishing.find_lost(channel)
+    adopt_hits(channel)
+    watching.read_all(channel)
+    adopt_bonuses(channel)
+
+
+def items_by_legend(batch: Batch) -> dict[str, int]:
+    found = {}
+    for ids in chunks(batch.items.filter(withdrawn=False).values_list("pk", flat=True), 100):
+        html = render_to_string("rate/items.html", {"items": pages.shown_items(batch, ids)})
+        found |= dict(zip(LEGEND.findall(questions.plain(html)), ids, strict=True))
+    return found
+
+
+def adopt_hits(channel: "MTurk") -> None:
+    batches = {batch.mark: batch for batch in channel.study.batches.all()}
+    known, legends = (
+        set(channel.postings().values_list("remote_id", flat=True)),
+        cache(items_by_legend),
+    )
+    for listed in channel.api.listing("list_hits", "HITs"):
+        mark, _, key = listed.get("RequesterAnnotation", "").partition("-")
+        if mark not in batches or listed["HITId"] in known:
+            continue
+        hit = channel.api.call("get_hit", HITId=listed["HITId"])["HIT"]
+        shown = LEGEND.findall(hit["Question"])
+        # An item that the backup lacks gets a number that no item has. Its HIT is taken down.
+        items = [legends(batches[mark]).get(legend, -at) for at, legend in enumerate(shown, 1)]
+        reward, places = money.cents(hit["Reward"]), hit["MaxAssignments"]
+        posting = Posting(batch=batches[mark], key=key, remote_id=hit["HITId"], items=items)
+        posting.places = posting.offered = places
+        posting.reward, posting.price = reward, fees.hit_price(reward, places)
+        posting.retired = min(items) < 0
+        channel.adopt(posting)
+        for rule in hit.get("QualificationRequirements", ()):
+            if rule["Comparator"] == "DoesNotExist" and "qualification" not in channel.study.remote:
+                channel.remember(qualification=rule["QualificationTypeId"])
+
+
+def adopt_bonuses(channel: "MTurk") -> None:
+    api, study = channel.api, channel.study
+
+    def payments(posting: Posting) -> list[Reply]:
+        return list(api.listing("list_bonus_payments", "BonusPayments", HITId=posting.remote_id))
+
+    worked = channel.postings().filter(submissions__isnull=False, deleted=False).distinct()
+    for _, found in calling.each(payments, worked, channel.problems):
+        for payment in found:
+            ours = re.fullmatch(r"(.*) \(Reference (\w+)\)", payment["Reason"], re.DOTALL)
+            if not ours:
+                continue  # paid by hand, which the ledger never holds
+            if known := bonuses.of_study(study).filter(key__startswith=ours[2]).first():
+                ledger.end_bonus(study, known, paid=True)
+                continue
+            whose = {"remote_id": payment["AssignmentId"], "rater__outside_id": payment["WorkerId"]}
+            submission = reviewing.submissions(study).get(**whose)
+            kind = Bonus.Kind.TOP_UP if ours[1].startswith(bonuses.TOP_UP) else Bonus.Kind.EXTRA
+            amount = money.cents(payment["BonusAmount"])
+            bonus = Bonus(
+                submission=submission, kind=kind, key=ours[2], amount=amount, reason=ours[1]
+            )
+            ledger.add_paid_bonus(study, bonus, fees.fee(amount))

@@ -1,0 +1,27 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from evalsite import backups
+from evalsite.terminal import note, progress_bar, say
+from hits import thawing
+from hits.models import Study
+
+
+def backup(
+    file: Path, models: Annotated[bool, typer.Option(help="Include the trained models.")] = True
+) -> None:
+    """Write everything to FILE. Raters can go on working. It holds their links, so guard it."""
+    with progress_bar("Backing up") as progress:
+        backups.back_up(file, models, progress)
+    say(f"Wrote {file}")
+
+
+def restore(file: Path) -> None:
+    """Load a backup into an empty installation, on either database."""
+    with progress_bar("Restoring") as progress:
+        backups.restore(file, thawing.freeze, progress)
+    say(f"Restored {file}")
+    for study in Study.ready().filter(frozen=True):
+        note(f"{study.name} pays raters, so it is frozen until: evalsite study resume {study.name}")

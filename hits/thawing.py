@@ -1,0 +1,30 @@
+"""A backup can be older than the last payment, so a restored paid study must first catch up."""
+
+from typing import Any
+
+from evalsite.errors import InputError
+from hits import log, syncing
+from hits.models import Study
+
+
+def freeze(apps: Any) -> None:
+    """On the tables as they were at the backup. A draft too may have been launched since."""
+    studies = apps.get_model("hits", "Study").objects.exclude(endpoint=Study.BY_FILES)
+    studies.exclude(settings__crowd__channel="link").update(frozen=True)
+
+
+def reconcile(study: Study) -> None:
+    """Takes in what the service shows and the backup lacks. It publishes and pays nothing."""
+    channel = syncing.connected(study, even_frozen=True)
+    with syncing.alone(study):
+        channel.reconcile()
+    if channel.problems:
+        raise InputError(channel.problems[0])
+
+
+def thaw(study: Study) -> None:
+    """On a person's word, after `reconcile`."""
+    with study.locked():
+        study.frozen, study.problems = False, []
+        study.save(update_fields=["frozen", "problems"])
+        log.record(study, "Confirmed that it has caught up with the marketplace after a restore.")
