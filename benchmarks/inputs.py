@@ -9,8 +9,11 @@ from pathlib import Path
 from generation.neural.prompts import PREDICATES
 
 
-def write_assertions(path: Path, size: int, seed: int) -> Path:
-    """Ten scored objects for each subject and predicate. Seeds share subjects, not objects."""
+def write_assertions(path: Path, size: int, seed: int, linked: bool = False) -> Path:
+    """Ten scored objects for each subject and predicate. Seeds share subjects, not objects.
+
+    If `linked`, a third of the objects are themselves subjects, so that joins have work to do.
+    """
     spelling = random.Random(0)
     words = [
         "".join(spelling.choices(string.ascii_lowercase, k=spelling.randint(4, 9)))
@@ -21,7 +24,9 @@ def write_assertions(path: Path, size: int, seed: int) -> Path:
         (
             f"{words[subject % len(words)]} {words[subject // len(words)]}",
             predicate,
-            " ".join(chance.choices(words, k=chance.randint(2, 3))),
+            f"{words[chance.randrange(min(size // 130 + 1, len(words)))]} {words[0]}"
+            if linked and chance.random() < 1 / 3
+            else " ".join(chance.choices(words, k=chance.randint(2, 3))),
             round(-chance.expovariate(0.3), 4),
         )
         for subject in range(size)

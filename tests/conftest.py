@@ -108,6 +108,13 @@ def tiny_bart(tmp_path_factory):
     return save_tiny_model("bart", tmp_path_factory.mktemp("bart"))
 
 
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    from tests.tiny_models import save_tiny_encoder
+
+    return save_tiny_encoder(tmp_path_factory.mktemp("bert"))
+
+
 @pytest.fixture
 def evalsite(transactional_db, capsys):
     """Runs a command in this process, which is quick, and returns its output and notes."""

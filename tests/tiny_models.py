@@ -67,3 +67,17 @@ def opinionated_model(family, seed, words):
 
     network.get_output_embeddings().register_forward_hook(favour_ending)
     return LanguageModel(network, tokenizer)
+
+
+ENCODER_WORDS = "a dog cat can bark purr run eat sleep it is loud soft the rains wet".split()  # noqa: SIM905
+
+
+def save_tiny_encoder(folder):
+    vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *ENCODER_WORDS]
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2}
+    config = transformers.BertConfig(vocab_size=len(vocabulary), intermediate_size=32, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+    numbered = {word: number for number, word in enumerate(vocabulary)}
+    transformers.BertTokenizer(numbered, model_max_length=512).save_pretrained(folder)
+    return str(folder)

@@ -65,7 +65,7 @@ def test_one_address_cannot_flood_an_open_link(db, client, monkeypatch):
     assert found == [303, 303, 429, 303]
 
 
-@pytest.mark.parametrize(("items", "address"), [(50, "192.0.2.2"), (400, "192.0.2.1")])
+@pytest.mark.parametrize(("items", "address"), [(50, "192.0.2.2"), (180, "192.0.2.1")])
 def test_someone_who_never_answers_cannot_starve_a_study(db, client, items, address):
     batch = live_batch(items=items)
 

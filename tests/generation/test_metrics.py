@@ -3,8 +3,6 @@ import random
 
 import numpy as np
 import pytest
-import torch
-import transformers
 
 from evalsite.errors import InputError
 from generation import kinds
@@ -15,30 +13,9 @@ from hits import launching
 from hits.reports.formats import FORMATS
 from hits.reports.results import study_report
 from tests.factories import make_study, make_system, rate_all
+from tests.tiny_models import ENCODER_WORDS as WORDS
 
-WORDS = "a dog cat can bark purr run eat sleep it is loud soft the rains wet".split()  # noqa: SIM905
 ARGUMENTS = "premise,claim,output"
-
-
-@pytest.fixture(scope="module")
-def encoder(tmp_path_factory):
-    folder, vocabulary = (
-        tmp_path_factory.mktemp("bert"),
-        ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS],
-    )
-    torch.manual_seed(0)
-    sizes = {
-        "hidden_size": 16,
-        "num_hidden_layers": 3,
-        "num_attention_heads": 2,
-        "intermediate_size": 32,
-    }
-    transformers.BertModel(
-        transformers.BertConfig(vocab_size=len(vocabulary), **sizes)
-    ).save_pretrained(folder)
-    numbered = {word: number for number, word in enumerate(vocabulary)}
-    transformers.BertTokenizer(numbered, model_max_length=512).save_pretrained(folder)
-    return str(folder)
 
 
 def test_recall_equals_brute_force(db):

@@ -59,7 +59,7 @@ def essentials(report):
     ]
 
 
-@pytest.mark.parametrize("release", sorted(STORED.glob("*/")), ids=lambda path: path.name)
+@pytest.mark.parametrize("release", sorted(STORED.glob("[0-9]*")), ids=lambda path: path.name)
 def test_what_each_release_stored_still_opens(release, elsewhere):
     expected = essentials((release / "report.json").read_text())
     assert (

@@ -1,0 +1,61 @@
+"""The whole recall curve, beside embedding each system on its own.
+
+python -m benchmarks.recall REFERENCES SYSTEM..., on systems in your own data folder
+"""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import django
+import numpy as np
+import typer
+from sentence_transformers import SentenceTransformer
+
+from evalsite import cli
+
+
+def main(references: Path, names: list[str]) -> None:
+    """Neither side's time includes loading the model."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
+    django.setup()
+    from generation import kinds
+    from generation.metrics import recall, scoring
+    from generation.metrics.references import read_references
+    from generation.models import System
+    from generation.neural import embedding
+    from generation.wording import load_wording
+
+    stock = SentenceTransformer(scoring.Settings.embedder)
+    stock.encode(["warm"])
+    started = time.perf_counter()
+    wanted = recall.wanted_sentences(read_references([("", references)], kinds.ASSERTION))
+    for name in names:
+        worded, _ = recall.top_sentences(
+            System.named(name), list(wanted), load_wording("plain"), 100
+        )
+        vectors = [
+            iter(
+                stock.encode(
+                    [t for topic in worded for t in texts[topic]], normalize_embeddings=True
+                )
+            )
+            for texts in (wanted, worded)
+        ]
+        matched = 0
+        for topic, sentences in worded.items():
+            asked = [next(vectors[0]) for _ in wanted[topic]]
+            given = [next(vectors[1]) for _ in sentences]
+            matched += int(((np.array(asked) @ np.array(given).T).max(axis=1) >= 0.98).sum())
+        print(f"{name}: {100 * matched / sum(map(len, wanted.values())):.1f} at 0.98")
+    apart = time.perf_counter() - started
+    embedding.load(scoring.Settings.embedder)
+    started = time.perf_counter()
+    with suppress(SystemExit):
+        cli.invoke("score", [*names, "--references", str(references)])
+    print(f"evalsite score: {time.perf_counter() - started:.1f} s; each on its own: {apart:.1f} s")
+
+
+if __name__ == "__main__":
+    typer.run(main)
