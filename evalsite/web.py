@@ -53,7 +53,8 @@ def managed(request: HttpRequest, model: type[Owned], name: str) -> Owned:
 
 class Form(forms.Form):
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options | {"label_suffix": ""})
+        options["label_suffix"] = ""
+        super().__init__(*arguments, **options)
 
     def field_for(self, message: str) -> str | None:
         """The field that a message is about."""

@@ -1,5 +1,7 @@
 """Erasing a rater's data on request, and deleting a system."""
 
+from django.core.cache import cache
+
 from evalsite import database, staging
 from evalsite.errors import InputError
 from generation.models import System
@@ -31,6 +33,7 @@ def erase(rater: Rater) -> None:
         rater.source = ""
         rater.save()
         log.record(study, f"Erased the data of {rater.pseudonym}.")
+    cache.clear()  # the site's table of raters is in it
 
 
 def delete_system(system: System) -> None:

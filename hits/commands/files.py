@@ -23,7 +23,7 @@ def write_files(name: str, folder: Path) -> None:
         save(stem.with_suffix(".csv"), upload.input)
         say(
             f"{upload.batch.name}: {stem}.html and {stem}.csv, {upload.pages:,} pages. "
-            f"Set {upload.places} assignments a page, at {study.show(upload.reward)}."
+            f"Assignments for each: {upload.places}. Reward: {study.show(upload.reward)}."
         )
     note("Read the results with `evalsite study collect`." if uploads else "No rating is lacking.")
 

@@ -181,5 +181,5 @@ def of_difference(first: Leniency, second: Leniency, scales: tuple[float, float]
     total = taste.times(common) + own + second.spread.times(other**2 * (second.overlap - common))
     # A degree of freedom for each effective rater. The estimate's own doubt would cost a fifth of
     # the power under early stopping, mostly where raters have no taste at all.
-    freedom = max(1.0, 1 / max(first.shares @ first.shares, second.shares @ second.shares) - 1)
+    freedom = max(1.0, 1 / max(float(own.shares @ own.shares) for own in (first, second)) - 1)
     return Variance(total.value, min(total.doubt, 2 * total.value**2 / freedom))

@@ -5,6 +5,7 @@ const form = document.getElementById("items").closest("form");
 const items = [...form.querySelectorAll("fieldset")];
 const inputs = [...form.querySelectorAll("fieldset input")];
 const send = document.querySelector("#items > button, #items > .button");
+const instructions = document.getElementById("start").closest("details");
 const meter = document.querySelector("progress");
 const answeredBefore = meter?.value;
 const pageId = location.pathname + location.search + form.elements.page.value;
@@ -81,7 +82,7 @@ document.addEventListener("keydown", (event) => {
 
 document.getElementById("start").addEventListener("click", (event) => {
   event.preventDefault();
-  document.querySelector("details").open = false;
+  instructions.open = false;
   moveTo(nextUnanswered());
 });
 
@@ -93,5 +94,5 @@ withStorage((storage) => {
 showProgress();
 
 // While the instructions are open the page stays at its top, so that they get read.
-const reading = document.querySelector("details").open && !items.some(isAnswered);
+const reading = instructions.open && !items.some(isAnswered);
 if (!reading) moveTo(nextUnanswered());

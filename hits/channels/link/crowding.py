@@ -37,7 +37,8 @@ def hoarded(batch: Batch, asking: str) -> list[int]:
     counts = (
         unanswered.exclude(rater__source="").values_list("rater__source").annotate(count=Count("*"))
     )
-    usual, found = batch.reading_seconds + batch.per_page * batch.seconds_per_item, []
+    usual = batch.reading_seconds + batch.per_page * batch.seconds_per_item
+    found: list[int] = []
     for holder, count in counts.filter(count__gt=SUSPECT):
         pages = unanswered.filter(rater__source=holder, state=State.OPEN).order_by("dealt_at")
         if holder == asking and count <= SURELY_TOO_MANY:  # perhaps a class behind one router

@@ -29,7 +29,7 @@ def reconcile(channel: "MTurk") -> None:
 
 
 def items_by_legend(batch: Batch) -> dict[str, int]:
-    found = {}
+    found: dict[str, int] = {}
     for ids in chunks(batch.items.filter(withdrawn=False).values_list("pk", flat=True), 100):
         html = render_to_string("rate/items.html", {"items": pages.shown_items(batch, ids)})
         found |= dict(zip(LEGEND.findall(questions.plain(html)), ids, strict=True))

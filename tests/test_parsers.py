@@ -1,0 +1,119 @@
+"""Whatever is typed, each of our parsers gives a result or a message, and never a crash."""
+
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from evalsite.errors import InputError
+from evalsite.tomlfiles import read_toml
+from generation import inputs, kinds
+from generation.browsing import joins, lookup
+from generation.importing import DataFile, read_candidates
+from generation.metrics.references import read_references
+from generation.wording import load_wording
+from hits import money
+from hits.analysis.analyzing import analyze
+from hits.analysis.columns import Options
+from hits.channels.mturk import results
+from hits.reports.formats import as_json, as_table
+from hits.studyfile import StudySpec
+from tests.factories import make_system, triples
+
+PIECES = [
+    *",,,;\t\n\n\n\"'#|?{}[]= ",
+    "a",
+    "b",
+    "1",
+    "2",
+    "4,5",
+    "-1",
+    "NA",
+    "é",
+    "{n}",
+    "?x",
+    " # ",
+    "skip",
+]
+noise = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+quickly = settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+READERS = {
+    "candidates": (
+        "f.csv",
+        "subject,predicate,object,score\n",
+        lambda p: read_candidates([DataFile(p)]),
+    ),
+    "headless": ("f.csv", "", lambda p: read_candidates([DataFile(p)], ["input", "output"])),
+    "arguments": ("f.source", "", inputs.read_arguments),
+    "prompt rows": ("f.csv", "a,b\n", lambda p: inputs.read_rows(p, "{a}")),
+    "norms": ("f.csv", "concept,sentence\n", lambda p: read_references([("", p)], kinds.ASSERTION)),
+    "norms in rows": ("f.tsv", "", lambda p: read_references([("", p)], kinds.ASSERTION)),
+    "study": ("f.toml", "name = 'a'\nsystems = ", lambda p: read_toml(p, StudySpec)),
+    "wording": (
+        "f.toml",
+        "[templates]\nA = '",
+        lambda p: load_wording("w", p).sentence("s", "A", "o"),
+    ),
+}
+
+
+@pytest.mark.parametrize("reader", READERS)
+@quickly
+@given(text=noise)
+def test_a_file(write, reader, text):
+    name, start, read = READERS[reader]
+    with suppress(InputError):
+        assert read(write(name, start + text)) is not None
+
+
+@quickly
+@given(
+    rows=st.lists(
+        st.lists(st.sampled_from(["", "a", "b", "1", "2", "NA", "1.5"]), min_size=3, max_size=3)
+    ),
+    flags=st.dictionaries(
+        st.sampled_from(["positive", "abstain", "order"]), st.sampled_from(["a", "1,2", "b,a", ","])
+    ),
+)
+def test_ratings(write, rows, flags):
+    file = write("r.csv", "\n".join(["item,rater,label", *map(",".join, rows)]))
+    with suppress(InputError):
+        report = analyze([file], Options(**flags))
+        assert json.loads(as_json(report))["batches"][0]["ratings"] <= len(rows)
+        assert as_table(report)
+
+
+def test_searches_and_joins(db):
+    system = make_system("kb", triples(20))
+
+    @quickly
+    @given(st.lists(noise, min_size=4, max_size=4))
+    def ask(texts):
+        with suppress(InputError):
+            assert lookup.ranked(system, texts[0]).frame.height <= 20
+            joins.join(
+                system, [joins.Pattern("?x", "", texts[1]), joins.Pattern(texts[2], "", texts[3])]
+            )
+
+    ask()
+
+
+@given(st.integers(0, 10**8), st.sampled_from(".,"))
+def test_an_amount_reads_back_as_it_was_written(cents, mark):
+    assert money.typed(money.units(cents).replace(".", mark)) == cents
+
+
+@pytest.mark.parametrize("text", ["1,000", "1.000", "1e3", "-1", "$5", "nan", ""])
+def test_an_amount_that_could_be_misread_is_refused(text):
+    with pytest.raises(InputError):
+        money.typed(text)
+
+
+@given(
+    st.dictionaries(st.sampled_from("abc"), st.dictionaries(st.sampled_from("xy"), st.booleans()))
+)
+def test_packed_answers_are_the_same_as_json_and_as_python(form):
+    assert results.unpack(json.dumps([form])) == results.unpack(repr([form]))
