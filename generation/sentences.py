@@ -31,7 +31,8 @@ def verbs(tagged: list[tuple[str, str]]) -> int:
     for word, part in tagged:
         # The tagger knows each word's commonest part only: in "dogs bark" it sees two nouns.
         after_plural = before[1] in ("NNS", "NNPS", "PRP") and part in ("VB", "VBN", "NN")
-        verb = part in FINITE or after_plural or (before[1] == "RB" and part == "VB")
+        after_name = before[1] in ("NNP", "PRP") and part == "NNS"
+        verb = part in FINITE or after_plural or after_name or (before[1] == "RB" and part == "VB")
         count += verb and has_subject and before[0] not in RELATIVES
         has_subject = has_subject or bool(SUBJECTS.match(part))
         before = (word, part)

@@ -21,7 +21,8 @@ hypothesis_settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"db", "transactional_db"} & set(item.fixturenames):
+        uses = set(item.fixturenames)
+        if {"db", "transactional_db"} & uses and "browser" not in uses:
             item.add_marker("database")
 
 

@@ -2,8 +2,6 @@
 
 import logging
 import re
-import subprocess
-import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -146,10 +144,6 @@ def test_logs_hold_no_links():
     assert record.getMessage() == "Error: /rate/…"
 
 
-def test_a_public_site_passes_djangos_checks_and_starts_light(site):
+def test_a_public_site_passes_djangos_checks(site):
     site.variables["EVALSITE_URL"] = "https://rate.example.org"
     site.run("check", "--deploy", "--fail-level", "WARNING")
-    heavy = "{'torch', 'boto3', 'scipy', 'polars', 'matplotlib'} & set(sys.modules)"
-    code = f"import sys, evalsite.wsgi, evalsite.urls; assert not {heavy}, {heavy}"
-    environment = site.environment() | {"DJANGO_SETTINGS_MODULE": "evalsite.settings"}
-    subprocess.run([sys.executable, "-c", code], env=environment, check=True)

@@ -22,7 +22,7 @@ def test_the_web_process_starts_without_the_heavy_libraries(tmp_path):
     code = "import sys, evalsite.wsgi, evalsite.urls; print(*sys.modules)"
     variables = {"EVALSITE_HOME": str(tmp_path)}
     loaded = subprocess.check_output([sys.executable, "-c", code], env=variables, text=True).split()
-    assert "hits.views" in loaded
+    assert "hits.urls" in loaded
     assert not {"torch", "transformers", "boto3", "scipy", "polars"} & set(loaded)
 
 
@@ -54,7 +54,7 @@ def test_first_commands_may_race_to_create_the_data_folder(tmp_path):
 def test_serve_starts_from_nothing_revives_its_parts_and_stops_them_all(tmp_path):
     with Installation(tmp_path / "home").serving() as server:
         link = re.search(r"http\S+", server.process.stdout.readline())[0]
-        assert "no studies yet" in httpx.get(link, follow_redirects=True, trust_env=False).text
+        assert "Upload a system" in httpx.get(link, follow_redirects=True, trust_env=False).text
         assert (tmp_path / "home" / "secret-key").stat().st_mode & 0o777 == 0o600
         supervisor = psutil.Process(server.process.pid)
 

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 import xlsxwriter
 
+from benchmarks.installation import Installation
 from evalsite import uploads
 from hits.channels.link import crowding
 from tests.factories import filled_in, live_batch
@@ -37,14 +38,14 @@ def far_cell(path):
         ("a.xlsx", far_cell, "spans over"),
     ],
 )
-def test_a_file(site, tmp_path, name, make, message):
+def test_a_file(tmp_path, name, make, message):
     make(tmp_path / name)
 
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
         resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
-    site.variables["POLARS_MAX_THREADS"] = "2"
+    site = Installation(tmp_path / "home", {"POLARS_MAX_THREADS": "2"})
     process = site.start("import", "a", tmp_path / name, stderr=subprocess.PIPE, preexec_fn=cap)
     assert message in process.communicate()[1]
 

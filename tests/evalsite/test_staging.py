@@ -50,7 +50,7 @@ def test_a_killed_study_creation_shows_nothing_and_frees_its_name(site, tmp_path
 def test_raters_get_their_turn_during_an_import(site, tmp_path):
     live_batch(items=2000)
     file = inputs.write_assertions(tmp_path / "big.csv", 300_000, seed=1)
-    with site.serving():
+    with site.serving("--web-only"):
         [rater] = crowd.arrive(site.launch("study")[0], 1)
         importing = site.start("import", "kb", file)
         eventually(System.objects.filter(name="kb").exists)

@@ -41,7 +41,7 @@ def test_hwang2021_borrows_what_it_lacks():
 
 def test_a_users_own_wording(write):
     path = write("own.toml", '[templates]\nEats = "{a subject} {eats|eat} {object}."')
-    wording = load_wording(path.name, path.parent)
+    wording = load_wording(path.name, path)
     assert wording.sentence("owl", "eats", "mice") == "An owl eats mice."
     with pytest.raises(InputError, match="no template for Drinks, IsA"):
         wording.require(["Eats", "IsA", "Drinks"])
@@ -54,4 +54,4 @@ def test_a_users_own_wording(write):
 def test_a_template_runs_no_code(write, template):
     path = write("own.toml", f'[templates]\nEats = "{template}"')
     with pytest.raises(InputError, match=r"own\.toml, at templates: Eats"):
-        load_wording(path.name, path.parent)
+        load_wording(path.name, path)

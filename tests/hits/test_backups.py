@@ -30,7 +30,7 @@ def elsewhere(request, transactional_db):
 
 def test_a_backup_made_while_raters_work_is_whole_and_its_links_work(site, elsewhere, tmp_path):
     live_batch(items=1500)
-    with site.serving():
+    with site.serving("--web-only"):
         raters = crowd.arrive(site.launch("study")[0], 8)
         working = threading.Thread(target=crowd.work_together, args=[raters, 45])
         working.start()
@@ -40,7 +40,7 @@ def test_a_backup_made_while_raters_work_is_whole_and_its_links_work(site, elsew
     assert (tmp_path / "busy.zip").stat().st_mode & 0o777 == 0o600
     elsewhere.run("restore", tmp_path / "busy.zip")
     assert "holds data" in elsewhere.attempt("restore", tmp_path / "busy.zip").stderr
-    with elsewhere.serving(port=urlsplit(raters[0].link).port):
+    with elsewhere.serving("--web-only", port=urlsplit(raters[0].link).port):
         crowd.work_together(raters)
     [batch] = json.loads(elsewhere.run("report", "study", "--format", "json"))["batches"]
     assert (batch["ratings"], batch["incomplete"]) == (4500, 0)

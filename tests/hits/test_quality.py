@@ -74,7 +74,7 @@ def test_early_stopping_saves_ratings_and_does_not_inflate_alpha(db, raters):
 
 def test_many_raters_at_once_stop_early_and_never_late(site):
     batch = live_batch(items=300, stop_when_decided=True)
-    with site.serving("--web-processes", 3):
+    with site.serving("--web-only", "--web-processes", 3):
         raters = crowd.arrive(site.launch("study")[0], 20)
         for _ in range(2):
             crowd.work_together(raters)

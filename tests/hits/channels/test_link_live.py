@@ -37,7 +37,7 @@ def test_fifty_raters_some_of_whom_leave_give_every_item_exactly_n(site):
 
 def test_one_rater_in_many_tabs_gets_one_page_and_stores_it_once(site):
     live_batch(items=30)
-    with site.serving("--web-processes", 4), ThreadPoolExecutor(12) as threads:
+    with site.serving("--web-only", "--web-processes", 4), ThreadPoolExecutor(12) as threads:
         [first] = crowd.arrive(site.launch("study")[0], 1)
         tabs = [crowd.ScriptedRater(first.link, seed) for seed in range(12)]
         for tab in tabs:
@@ -56,7 +56,7 @@ def test_nothing_acknowledged_is_lost_to_kill_9(site):
             rater.work()
         rater.connection.close()
 
-    with site.serving() as server:
+    with site.serving("--web-only") as server:
         raters = crowd.arrive(site.launch("study")[0], 20)
         threads = [threading.Thread(target=work_until_cut_off, args=[rater]) for rater in raters]
         for thread in threads:
@@ -72,7 +72,7 @@ def test_nothing_acknowledged_is_lost_to_kill_9(site):
             )
             sent = {item: form[f"answer{slot}"] for slot, item in enumerate(page.items, 1)}
             assert dict(page.ratings.values_list("item", "answer")) == sent
-    with site.serving(port=urlsplit(server.address).port):
+    with site.serving("--web-only", port=urlsplit(server.address).port):
         crowd.work_together(raters)
     assert_exactly_n(batch)
 
@@ -88,7 +88,7 @@ def test_a_study_is_rated_by_keyboard_alone(site, browser):
         for key in keys:
             page.keyboard.press(key)
 
-    with site.serving():
+    with site.serving("--web-only"):
         page.goto(site.launch("study")[0])
         press("Tab", "Enter")
         expect(page.get_by_role("group", name=re.compile("can thing"))).to_have_count(4)
@@ -112,7 +112,7 @@ def test_a_study_is_rated_by_keyboard_alone(site, browser):
 def test_a_phone_without_scripts_fits_the_page_and_sends_it(site, browser):
     live_batch(items=2)
     page = browser.new_page(java_script_enabled=False, viewport={"width": 340, "height": 640})
-    with site.serving():
+    with site.serving("--web-only"):
         page.goto(site.launch("study")[0])
         page.get_by_role("button").click()
         for option in page.get_by_label("Invalid").all():
@@ -134,7 +134,7 @@ def test_both_papers_studies_on_real_input(site, real_data, write):
         "typicality": ("['conceptnet', 'comet']", "top = 100\nsample = 500", 500),
         "plausibility": ("['art', 'paracomet']", "paired = true\nby = 'dataset'\nsample = 50", 100),
     }
-    with site.serving():
+    with site.serving("--web-only"):
         for name, (systems, sampling, size) in studies.items():
             text = (
                 f"name = '{name}'\nsystems = {systems}\n[[batch]]\nquestion = '{name}'\n{sampling}"

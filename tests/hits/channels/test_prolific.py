@@ -180,7 +180,7 @@ def test_a_participant_goes_from_arrival_to_the_completion_redirect(prolific, si
     site.run("study", "launch", "study", "--yes")
     link, submission = prolific.api.start(participant_id("a"))
     page = browser.new_page()
-    with site.serving(port=port):
+    with site.serving("--web-only", port=port):
         page.goto(link)
         expect(page.get_by_text("0.25 USD, through Prolific")).to_be_visible()
         page.get_by_role("button").click()

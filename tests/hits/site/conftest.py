@@ -52,8 +52,8 @@ class Visitor:
 @pytest.fixture
 def visiting(site, browser):
     @contextmanager
-    def visit():
-        with site.serving() as server:
+    def visit(workers=False):
+        with site.serving(*["--web-only"] * (not workers)) as server:
             yield (visitor := Visitor(browser, server.address))
         assert visitor.problems == []
 

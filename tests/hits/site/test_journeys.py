@@ -84,7 +84,7 @@ def test_from_a_model_to_the_table_through_a_worker(visiting, tiny_gpt2):
     (checkpoints.trained_folder("base") / checkpoints.RECORD).write_text("{}")
     earlier = jobs.submit(jobs.Work("train base", "steps", {}), [])
     Job.objects.filter(pk=earlier.pk).update(state="done")
-    with visiting() as visitor:
+    with visiting(workers=True) as visitor:
         page = visitor.page
         visitor.click("Systems", "Train a model")
         visitor.fill(name="comet", model=tiny_gpt2, system="kb", steps=30)

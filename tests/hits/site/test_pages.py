@@ -168,7 +168,7 @@ def test_the_docs_notebook_runs(site, monkeypatch, tmp_path, write):
     write("mine.csv", "subject,predicate,object\ndog,CapableOf,bark")
     monkeypatch.setenv("EVALSITE_TOKEN", accounts.new_token(accounts.administrator(), "notebook"))
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    with site.serving() as server, monkeypatch.context() as inside:
+    with site.serving("--web-only") as server, monkeypatch.context() as inside:
         inside.chdir(tmp_path)
         exec(code.replace("http://127.0.0.1:8000", server.address), found := {})
     assert found["study"]["links"]["typicality"].startswith(server.address)
