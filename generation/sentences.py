@@ -6,6 +6,7 @@ from generation import checkpoints
 from generation.extraction import sentence_ends
 
 SUBJECTS = re.compile(r"NN|PRP$|EX|DT|CD|VBG|JJ|W")
+CONTRACTED = re.compile(r"(?i)\b(i|you|s?he|it|we|they|there|that)'(?:s|m|re|ll|ve|d)\b")
 FINITE = {"VBZ", "VBP", "VBD", "MD"}
 SUBORDINATORS = {"because", "although", "though", "since", "while", "whereas", "if", "unless"}
 RELATIVES = {"which", "who", "that", "to", "whose"}
@@ -16,7 +17,8 @@ def is_full_sentence(text: str) -> bool:
     checkpoints.require_models()
     from textblob.en import tag  # deferred: slow to import. This tagger downloads nothing.
 
-    tagged = [(word.lower(), part) for word, part in tag(text.replace("’", "'"))]
+    spelled_out = CONTRACTED.sub(r"\1 is", text.replace("’", "'"))  # which verb does not matter
+    tagged = [(word.lower(), part) for word, part in tag(spelled_out)]
     words = [word for word, _ in tagged]
     if not words or next(sentence_ends(text, ""), None):
         return False

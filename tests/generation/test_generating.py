@@ -138,6 +138,7 @@ def test_ascents_table_is_read_with_conceptnets_relations(evalsite, write):
     [
         ("Dr. Smith lives in the U.S. and votes there.", True),
         ("Dogs bark.", True),
+        ("There's no need.", True),
         ("schools shouldn't ban phones", True),
         ("If it rains, the match is off.", True),
         ("The high cost of housing in big cities.", False),
