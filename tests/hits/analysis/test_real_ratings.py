@@ -3,6 +3,7 @@
 import csv
 import json
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -110,10 +111,13 @@ def test_blimp(real_data, expected, tmp_path, name):
                 "attnchk" in row[f"Input.item_{n}_condition"],
             )
             row[f"Answer.Choice{n}"] = choice if choice in "12" and not is_check else "NA"
+            row[f"gold{n}"] = row[f"Input.item_{n}_condition"][-1]
     with (path := tmp_path / "blimp.csv").open("w", newline="") as file:
         csv.writer(file).writerows([rows[0], *(row.values() for row in rows)])
     options = Options("Input.field_{n}_1,Input.field_{n}_2", "anonCode", "Answer.Choice{n}")
     assert_matches(analyze([path], options).batches[0], expected[name])
+    by_gold = analyze([path], replace(options, system="gold{n}")).batches[0].systems
+    assert sum(one.majorities[one.name] for one in by_gold) == expected[name]["gold"]["correct"]
 
 
 @pytest.mark.parametrize(("name", "crowd_kit"), [("snow_rte", 0.9275), ("product", 0.9396)])
