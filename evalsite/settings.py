@@ -1,4 +1,4 @@
-"""Django and Celery settings. docs/running.md lists the environment variables."""
+"""Django and Celery settings. docs/deployment.md lists the environment variables."""
 
 from pathlib import Path
 from typing import Any

@@ -43,6 +43,7 @@ def read_known(path: Path, kind: Kind, wording: Wording, question: Question) -> 
     found = []
     for row in frame.iter_rows(named=True):
         answer, why = (row.get(cleaning.METADATA + name, "") for name in ("answer", "why"))
+        answer = answer if answer.casefold() in sides else answer.removesuffix(".0")
         if answer.casefold() not in sides:
             values = ", ".join(option.value for option in answers)
             raise InputError(

@@ -54,7 +54,7 @@ def concept_sentences(path: Path) -> Iterator[tuple[str, str, str, str]]:
             # CSLB tells senses apart as in `bat_(animal)`. Files made from it add false rows.
             name = re.sub(r"\s*\(.*\)$", "", row[concept].replace("_", " "))
             text = row[said] if said == "sentence" else f"{name} {row[said].replace('_', ' ')}"
-            if row.get("label", "").casefold() not in ("0", "0.0", "false"):
+            if not re.fullmatch(r"(?i)0([.,]0*)?(e[+-]?\d+)?|false|no", row.get("label", "")):
                 yield "", name, "", text
         return
 

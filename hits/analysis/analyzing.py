@@ -87,6 +87,16 @@ def scale(name: str, seen: list[str], one: Reading, options: Options, notes: lis
     return scales.scale_of(seen, options, notes)
 
 
+def require_distinct(systems: list[str]) -> None:
+    seen: dict[str, str] = {}
+    for name in systems:
+        if (other := seen.setdefault(scales.plain(name).rstrip("."), name)) != name:
+            raise InputError(
+                f"--system has both '{other}' and '{name}'. Spell them alike if they are one "
+                "system, and more differently if they are two."
+            )
+
+
 def evidence(
     name: str, frame: pl.DataFrame, one: Reading, options: Options, left_out: Counter[str]
 ) -> Evidence:
@@ -111,6 +121,7 @@ def evidence(
         raise InputError(
             f"--system gives {len(systems):,} systems, and the limit is {MAX_SYSTEMS}."
         )
+    require_distinct(systems)
     notes: list[str] = []
     found = scale(name, sorted(set(spelling.values())), one, options, notes)
     design = Design(

@@ -113,7 +113,7 @@ def choose(path: Path, flag: str, found: list[str], header: Sequence[str]) -> st
 
 
 def plan_reading(path: Path, options: Options) -> Reading:
-    table = find_table(path, options)
+    table = results.with_usual_status(find_table(path, options))
     header = full_header(table)
 
     def usual(flag: str) -> list[str]:

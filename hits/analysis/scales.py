@@ -1,6 +1,7 @@
 """Works out a file's scale from its answers and from the flags."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from difflib import get_close_matches
 
@@ -9,11 +10,12 @@ from hits.analysis.columns import Options
 from hits.reports.evidence import Scale
 
 MAX_ANSWERS = 101
-NUMBER = re.compile(r"[+-]?[0-9]{1,15}(\.[0-9]+)?")
+NUMBER = re.compile(r"[+-]?[0-9]{1,15}(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?")
 
 
 def plain(answer: str) -> str:
     """What two spellings of one answer share: `Yes` and `yes`, or `4`, `4.0` and `4,0`."""
+    answer = unicodedata.normalize("NFKC", answer)
     number = answer.replace("\N{MINUS SIGN}", "-").replace(",", ".")
     if NUMBER.fullmatch(number):
         return f"{float(number) + 0:.15g}"

@@ -104,7 +104,7 @@ def collect(study: Study, path: Path) -> Counter[str]:
         for posting in batch.postings.all()
     }
     found = []
-    for line, row in results.rows(table, needed):
+    for line, row in results.rows(results.with_usual_status(table), needed):
         if not (posting := postings.get(row["input.page"].lower())):
             raise table.error(line, f"this page is not one that {study.name} sent out as a file.")
         if results.is_empty(row["workerid"]):

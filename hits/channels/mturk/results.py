@@ -2,13 +2,21 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from evalsite.tables.reading import Table
 
 EMPTY = ("", "na", "null", "{}")
 PACKED = "answer.taskanswers"
+
+
+def with_usual_status(table: Table) -> Table:
+    """Under another spelling of this column, rejected work would count unnoticed."""
+    status = re.compile(r"^assignment[ _.-]status$")
+    return replace(table, header=[status.sub("assignmentstatus", name) for name in table.header])
 
 
 def is_empty(cell: str) -> bool:

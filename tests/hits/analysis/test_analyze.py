@@ -44,7 +44,7 @@ def essentials(batch):
         ("text,rater1,rater2,rater3\nx,4,4,1\ny,1,2,skip\nz,3,1,\n", {}),
         ("id,kim,lee,max\n1,4,4,1\n2,1,2,skip\n3,3,1\n", {"label": "Kim, Lee, Max"}),
         (
-            ",HITId\tWorkerId\tAssignmentStatus\tAnswer.q0\tAnswer.q1\tApprove\tReject\n".replace(
+            ",HITId\tWorkerId\tAssignment Status\tAnswer.q0\tAnswer.q1\tApprove\tReject\n".replace(
                 ",", ""
             )
             + "h\ta\tSubmitted\t4\t1\nh\tb\tSubmitted\t4\t2\nh\tc\tApproved\t1\tskip\n"
@@ -88,6 +88,7 @@ def test_answers_may_hold_commas_and_be_put_in_order(batch_of):
         ("a,b,label\n1,2,3\n", {}, "--item with one of: a, b, label"),
         ("HITId,Answer.p1,Answer.p2,Answer.p3\n1,2,3,4\n", {}, r"answer\.p\{n\}"),
         ("HITId,Answer.p1,Answer.p2\n1,2,3\n", {"label": "answer.p{n}", "item": "HITId"}, "merge"),
+        ("item,m,label\n1,gpt,4\n2,GPT,4\n", {"system": "m"}, "both 'GPT' and 'gpt'"),
         (LONG, {"system": "modle"}, "no column 'modle'"),
         (LONG + ",a,4\n", {}, "row 9 .* no item"),
         (LONG, {"order": "1,2,3,4"}, "--order lacks 'skip'"),

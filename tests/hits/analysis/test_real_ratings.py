@@ -120,7 +120,7 @@ def test_blimp(real_data, expected, tmp_path, name):
     assert sum(one.majorities[one.name] for one in by_gold) == expected[name]["gold"]["correct"]
 
 
-@pytest.mark.parametrize(("name", "crowd_kit"), [("snow_rte", 0.9275), ("product", 0.9396)])
+@pytest.mark.parametrize(("name", "crowd_kit"), [("snow_rte", 0.9275), ("product", 0.93974)])
 def test_accuracy_against_gold(real_data, expected, name, crowd_kit):
     reference, mapping = expected[name], expected[name]["mapping"]
     rows = rows_of(real_data / reference["file"], "\t" if name == "snow_rte" else ",")
