@@ -4,6 +4,7 @@ import errno
 import logging
 import re
 from collections.abc import Callable
+from ipaddress import ip_address
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
@@ -38,7 +39,10 @@ def private_pages(get_response: Handler) -> Handler:
 def client_address(request: HttpRequest) -> str:
     """Behind the TLS proxy, the one that it saw."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.SESSION_COOKIE_SECURE else ""
-    return forwarded.rpartition(",")[2].strip() or str(request.META.get("REMOTE_ADDR"))
+    try:
+        return str(ip_address(forwarded.rpartition(",")[2].strip() or request.META["REMOTE_ADDR"]))
+    except (KeyError, ValueError):
+        return "0.0.0.0"
 
 
 class Unavailable(MiddlewareMixin):
