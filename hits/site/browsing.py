@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from django import forms
 from django.contrib.auth.models import User
 from django.db.models import Count
@@ -15,7 +16,8 @@ from evalsite.tables.writing import csv_chunks
 from generation.browsing import faults, joins, lookup, tables
 from generation.models import System
 from hits.models import Batch, Pick, Rating, Study
-from hits.stats.majority import is_settled
+from hits.stats import votes
+from hits.stats.votes import Verdict
 
 SIDE_BY_SIDE = 6
 
@@ -43,16 +45,16 @@ def verdicts(user: User, candidates: list[int]) -> dict[int, list[str]]:
     found = defaultdict(list)
     for candidate, item, batch_id in picks.values_list("candidate", "item", "batch"):
         question, study = batches[batch_id].question, batches[batch_id].study
-        crowd, rated = study.spec.crowd, sum(answers[item].values())
-        yes, no = (
+        crowd = study.spec.crowd
+        sides = (
             sum(answers[item].get(v, 0) for v in question.values_on(side))
             for side in ("positive", "negative")
         )
-        if rated == crowd.raters or (
-            crowd.stop_when_decided and is_settled(yes, no, rated, crowd.raters)
-        ):
-            label = question.positive if 2 * yes > crowd.raters else question.negative
-            label = label if 2 * max(yes, no) > crowd.raters else f"{question.name} undecided"
+        yes, no, rated, wanted = np.array([*sides, sum(answers[item].values()), crowd.raters])
+        verdict = Verdict(votes.verdicts(yes, no, rated, wanted, crowd.stop_when_decided).item())
+        if verdict != Verdict.INCOMPLETE:
+            labels = {Verdict.POSITIVE: question.positive, Verdict.NEGATIVE: question.negative}
+            label = labels.get(verdict, f"{question.name} undecided")
             found[candidate].append(label.lower() + " (simulated)" * study.simulated)
     return found
 
