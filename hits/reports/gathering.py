@@ -1,6 +1,7 @@
 """Reads a stored study's evidence."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 
 import polars as pl
 
@@ -37,8 +38,9 @@ def gather(study: Study, facets: Collection[str] = ()) -> tuple[Origin, list[Evi
 
 
 def evidence(batch: Batch, facets: Collection[str]) -> Evidence:
+    known = facets_of(batch.study) if facets else []
     for name in facets:
-        if name not in (known := facets_of(batch.study)):
+        if name not in known:
             raise InputError(
                 f"{batch.study.name} has no column '{name}'. {suggestion(name, known)}"
             )
@@ -125,6 +127,9 @@ def candidates(batch: Batch, facets: Collection[str]) -> pl.DataFrame:
         item="item__number",
         withdrawn=pl.col("item__withdrawn").fill_null(False),
     )
+    stored = cache(
+        lambda: [one or {} for one in picks.values_list("candidate__metadata", flat=True)]
+    )
     columns = []
     for name in facets:
         if name == "rank":
@@ -132,26 +137,26 @@ def candidates(batch: Batch, facets: Collection[str]) -> pl.DataFrame:
         elif name in ("predicate", "dataset"):
             cells = list(picks.values_list(f"candidate__{name}", flat=True))
         else:
-            stored = picks.values_list("candidate__metadata", flat=True)
-            cells = [(metadata or {}).get(name, "") for metadata in stored]
+            cells = [metadata.get(name, "") for metadata in stored()]
         if name == "predicate":  # each system has its own spelling
             spelling = {cell.casefold(): cell for cell in sorted(set(cells), reverse=True)}
             cells = [spelling[cell.casefold()] for cell in cells]
         columns.append(pl.Series(FACET + name, cells, pl.String))
-    return found.select(*CANDIDATES, *columns, *numbers(batch, found))
+    return found.select(*CANDIDATES, *columns, *numbers(batch, found, stored))
 
 
-def numbers(batch: Batch, picks: pl.DataFrame) -> list[pl.Series]:
+def numbers(
+    batch: Batch, picks: pl.DataFrame, stored: Callable[[], list[dict[str, str]]]
+) -> list[pl.Series]:
     """Whatever might foretell a verdict: scores, metrics, and metadata that is all numbers."""
     found = {"score": picks["candidate__score"]}
     systems = System.ready().filter(name__in=batch.study.spec.systems)
-    if names := {name for system in systems for name in system.columns} - {"dataset", "xintent"}:
-        stored = list(batch.picks.order_by("pk").values_list("candidate__metadata", flat=True))
-        for name in sorted(names):
-            cells = pl.Series([(metadata or {}).get(name) for metadata in stored], dtype=pl.String)
-            values = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-            blank = cells.str.to_lowercase().is_in(MISSING).fill_null(True)
-            found |= {name: values} if (values.is_not_null() | blank).all() else {}
+    names = {name for system in systems for name in system.columns} - {"dataset", "xintent"}
+    for name in sorted(names):
+        cells = pl.Series([metadata.get(name) for metadata in stored()], dtype=pl.String)
+        values = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+        blank = cells.str.to_lowercase().is_in(MISSING).fill_null(True)
+        found |= {name: values} if (values.is_not_null() | blank).all() else {}
     each: dict[str, dict[int, float]] = {}
     for score in Score.objects.filter(system__in=systems, details__has_key="each").order_by("name"):
         own = zip(score.details["candidates"], score.details["each"], strict=True)
