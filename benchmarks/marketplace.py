@@ -10,13 +10,13 @@ import boto3
 import typer
 from botocore.config import Config
 
-from benchmarks import inputs
+from benchmarks import inputs, pages
 from benchmarks.installation import measure, temporary
 from hits.sandbox import server, workers
 from hits.sandbox.market import Market, Record
 
 LATENCY = 0.1
-CROWD = '[[batch]]\nquestion = "typicality"\n[crowd]\nchannel = "mturk-sandbox"\nbudget = 9000'
+CROWD = '[[batch]]\nquestion = "typicality"\n[crowd]\nchannel = "mturk-sandbox"\nbudget = 90000'
 
 
 class Distant:
@@ -62,14 +62,20 @@ def ours(hits: int, limit: int, postgres: str | None) -> list[Record]:
 
         def step(title: str, *command: str) -> None:
             distant.calls.clear()
-            seconds, _ = measure(site, "study", *command)
-            print(f"evalsite, {title}: {seconds:.1f} s, {dict(distant.calls)}", flush=True)
+            seconds, megabytes = measure(site, "study", *command)
+            calls = dict(distant.calls)
+            print(f"evalsite, {title}: {seconds:.1f} s, {megabytes:.0f} MB, {calls}", flush=True)
 
         step("publishing", "launch", "paid", "--yes")
         step("a sync before any work", "sync", "paid")
         workers.simulate(distant.market, 20)
         step("collecting and approving", "sync", "paid")
         step("a sync with nothing new", "sync", "paid")
+        step("topping up", "top-up", "paid", "--yes")
+        with site.serving("--web-only", "--web-processes", 1) as served:
+            client = pages.logged_in(site, served.address)
+            for path in ("/", "/studies/paid/", "/studies/paid/live/", "/studies/paid/ledger.csv"):
+                pages.show(client, path, [path] * 6)
     print(f"  {len(distant.market.hits):,} HITs, {distant.market.charged} charged")
     return distant.created
 

@@ -1,21 +1,41 @@
 """The researcher's pages over HTTP, at the papers' size: python -m benchmarks.pages"""
 
+import re
+import subprocess
+import sys
 import time
+from collections.abc import Callable
+from pathlib import Path
 from statistics import median
 
 import httpx
+import psutil
 import typer
 
-from benchmarks import inputs
+from benchmarks import bulk, inputs, reporting
 from benchmarks.installation import Installation, measure, temporary
 
 JOIN = "/browse/join/?s1=%3Fa&p1={}&o1=%3Fb&s2=%3Fb&p2={}&o2=%3Fc"
 
 
-def show(client: httpx.Client, title: str, paths: list[str]) -> None:
+RATE_MORE = """
+import sys, django
+django.setup()
+from hits import models, simulation
+def stop(done, total):
+    if done >= int(sys.argv[1]):
+        sys.exit()
+simulation.simulate(models.Study.named("rated"), 100, stop)
+"""
+
+
+def show(
+    client: httpx.Client, title: str, paths: list[str], change: Callable[[], object] = object
+) -> None:
     """The first request, which may fill a cache, and the median and worst of the others."""
     times = []
     for path in paths:
+        change()
         started = time.perf_counter()
         client.get(path).raise_for_status()
         times.append(1000 * (time.perf_counter() - started))
@@ -24,8 +44,13 @@ def show(client: httpx.Client, title: str, paths: list[str]) -> None:
 
 
 def logged_in(site: Installation, address: str) -> httpx.Client:
+    """For the pages and the API alike."""
     client = httpx.Client(base_url=address, timeout=600, trust_env=False)
     client.get(site.run("login").strip())
+    client.get("/account/")
+    client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
+    [token] = re.findall(r"evalsite_[\w-]{43}", client.post("/account/", data={"name": "a"}).text)
+    client.headers["Authorization"] = f"Bearer {token}"
     return client
 
 
@@ -52,29 +77,87 @@ def browsing(site: Installation, size: int) -> None:
         show(client, "errors", ["/browse/errors/"] * 5)
 
 
+def rate_more(site: Installation, ratings: int) -> None:
+    """Simulated raters add so many, and leave the study live."""
+    command = [sys.executable, "-c", RATE_MORE, str(ratings)]
+    settings = {"DJANGO_SETTINGS_MODULE": "evalsite.settings"}
+    subprocess.run(command, env=site.environment() | settings, check=True)
+
+
 def study(site: Installation, ratings: int) -> None:
-    site.run("import", "rated", inputs.write_assertions(site.home / "in.csv", ratings // 3, seed=9))
+    """Six systems, all but finished."""
+    names = [f"system-{seed}" for seed in range(6)]
+    for seed, name in enumerate(names):
+        file = inputs.write_assertions(site.home / "in.csv", ratings // 18 + 300, seed + 30)
+        site.run("import", name, file)
     batch = '[[batch]]\nquestion = "typicality"'
-    site.run("study", "create", inputs.write_study(site.home, "rated", ["rated"], batch))
-    site.run("simulate", "rated", "--raters", 100)
-    own = (
-        "",
-        "live/",
-        "raters/",
-        "items/",
-        "?by=predicate",
-        "plots/0-precision.svg",
-        "report/json",
-    )
+    site.run("study", "create", inputs.write_study(site.home, "rated", names, batch))
+    started = time.perf_counter()
+    rate_more(site, ratings)
+    print(f"simulating {ratings:,} ratings: {time.perf_counter() - started:.0f} s")
     with site.serving("--web-only", "--web-processes", 1) as server:
         client = logged_in(site, server.address)
-        for path in ("/", "/systems/", "/systems/rated/", *(f"/studies/rated/{p}" for p in own)):
+        for path in ("/", "/systems/", "/systems/system-0/", "/new-study/"):
             show(client, path, [path] * 6)
+        study_pages(client, "rated", lambda: rate_more(site, 1))
+        for path in ("/studies/rated/ratings.csv", "/api/studies/rated/ratings"):
+            show(client, path, [path] * 2)
+        rater = re.findall(r"R-[0-9a-f]{12}", client.get("/studies/rated/raters/").text)[0]
+        bulk.show(site, "exclude a rater", "study", "exclude", "rated", rater, "--reason", "Timed")
+        show(client, "results after that", ["/studies/rated/"] * 2)
+        web = psutil.Process(server.process.pid).children(recursive=True)
+        print(f"the web process: {max(one.memory_info().rss for one in web) >> 20} MB")
+    for command in (["export"], ["report"], ["study", "raters"], ["study", "status"]):
+        bulk.show(site, " ".join(command), *command, "rated")
+    bulk.show(site, "backup", "backup", site.home / "backup.zip")
+    with temporary(site.variables.get("DATABASE_URL")) as empty:
+        bulk.show(empty, "restore", "restore", site.home / "backup.zip")
 
 
-def main(assertions: int = 1_400_000, ratings: int = 300_000, postgres: str | None = None) -> None:
+def study_pages(client: httpx.Client, name: str, change: Callable[[], object]) -> None:
+    own = ("", "live/", "raters/", "items/", "?by=predicate", "plots/0-precision.svg")
+    api = (f"/api/studies/{name}", f"/api/studies/{name}/report")
+    for path in (*(f"/studies/{name}/{page}" for page in own), *api):
+        show(client, path, [path] * 6)
+        show(client, "  after each change", [path] * 6, change)
+
+
+def uploads(site: Installation, size: int) -> None:
+    file = inputs.write_assertions(site.home / "in.csv", size, seed=40)
+    ratings = reporting.write_ratings(site.home / "ratings.csv", size * 5 // 7)
+    with site.serving("--web-only", "--web-processes", 1) as server:
+        client = logged_in(site, server.address)
+
+        def post(title: str, path: str, upload: Path, **fields: str) -> None:
+            started = time.perf_counter()
+            with upload.open("rb") as content:
+                files = {"file": content}
+                reply = client.post(path, data=fields, files=files, follow_redirects=True)
+            if "errorlist" in reply.raise_for_status().text:
+                raise RuntimeError(f"{path} refused it")
+            print(f"{title}: {time.perf_counter() - started:.2f} s", flush=True)
+
+        post("upload, to the preview", "/upload/", file)
+        post("upload and store", "/upload/", file, name="by-page", store="1")
+        post("the same by the API", "/api/systems", file, name="by-api")
+        flags = {"system": "system", "positive": "4,5", "format": "page"}
+        post(f"the page that analyzes {size * 5 // 7:,} ratings", "/analyze/", ratings, **flags)
+        show(client, "a system as CSV", ["/systems/by-page/candidates.csv"] * 2)
+        spec = {"name": "by-api", "systems": ["by-page", "by-api"], "subjects": "shared"}
+        batch = {"question": "typicality", "top": 100, "sample": 500}
+        started = time.perf_counter()
+        client.post("/api/studies", json=spec | {"batch": [batch]}).raise_for_status()
+        print(f"a 2 x 500 study by the API: {time.perf_counter() - started:.2f} s")
+
+
+def main(
+    assertions: int = 1_400_000,
+    ratings: int = 300_000,
+    uploaded: int = 1_400_000,
+    postgres: str | None = None,
+) -> None:
     """A size of 0 skips that part."""
-    for part, size in ((browsing, assertions), (study, ratings)):
+    for part, size in ((browsing, assertions), (study, ratings), (uploads, uploaded)):
         if size:
             with temporary(postgres) as site:
                 part(site, size)
