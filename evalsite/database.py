@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.core.management import call_command
@@ -13,9 +13,6 @@ from django.db import OperationalError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from evalsite.errors import InputError
-
-if TYPE_CHECKING:
-    import polars
 
 Value = TypeVar("Value")
 
@@ -74,11 +71,25 @@ def chunks(values: Iterable[Value], size: int = CHUNK_ROWS) -> Iterator[list[Val
 
 
 def query(sql: str, *values: object) -> list[Any]:
-    """Plain SQL, for the few statements on every rater's every page.
+    """Plain SQL, for the few statements on every rater's every page, and for bulk work.
 
     The ORM takes several times longer to compose those than the database takes to run them.
     Each `%s` takes one value; a list or a set becomes `(a, b, c)`.
     """
+    with connection.cursor() as cursor:
+        cursor.execute(*expanded(sql, values))
+        return list(cursor.fetchall()) if cursor.description else []
+
+
+def stream(sql: str, *values: object) -> Iterator[Any]:
+    """Like `query`, without holding all the rows at once."""
+    with connection.cursor() as cursor:
+        cursor.execute(*expanded(sql, values))
+        while rows := cursor.fetchmany(CHUNK_ROWS):
+            yield from rows
+
+
+def expanded(sql: str, values: Sequence[object]) -> tuple[str, list[Any]]:
     slots: list[str] = []
     flat: list[Any] = []
     for value in values:
@@ -88,16 +99,7 @@ def query(sql: str, *values: object) -> list[Any]:
         else:
             slots.append("%s")
             flat.append(value)
-    with connection.cursor() as cursor:
-        cursor.execute(sql % tuple(slots), flat)
-        return list(cursor.fetchall()) if cursor.description else []
-
-
-def frame(rows: Sequence[Sequence[Any]], schema: dict[str, Any]) -> "polars.DataFrame":
-    import polars  # deferred: slow to import
-
-    columns = list(zip(*rows, strict=True)) or [()] * len(schema)
-    return polars.DataFrame(columns, schema, orient="col", strict=False)
+    return sql % tuple(slots), flat
 
 
 def row_lock() -> str:

@@ -65,6 +65,10 @@ class Chunk(models.Model):
     size = models.PositiveBigIntegerField()
     result = models.JSONField(null=True)
 
+    class Meta:
+        # A job's progress is summed after each chunk, and must not read all their arguments.
+        indexes = [models.Index(fields=["job", "state", "last", "done", "size"], name="chunk_sums")]
+
 
 class Staged(models.Model):
     """A named thing that takes many commits to write, and is hidden until it is whole."""

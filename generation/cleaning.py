@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from evalsite.database import chunks
 from evalsite.errors import InputError
+from evalsite.tables import frames
 from evalsite.tables.numbers import read_numbers
 from generation.formats.records import Contents
 from generation.kinds import ASSERTION, TEXT, Kind
@@ -46,7 +47,7 @@ def read_frame(path: Path, contents: Contents, dataset: str) -> pl.DataFrame:
     # The line breaks in a free text are part of what is judged.
     tidied = [] if contents.kind is TEXT else [tidy(name) for name in names[:3]]
     pieces = [
-        pl.DataFrame(list(zip(*chunk, strict=True)), schema, orient="col").with_columns(tidied)
+        frames.piece(chunk, schema).with_columns(tidied)
         for chunk in chunks(islice(contents.records, MAX_RECORDS + 1))
     ]
     if not pieces:

@@ -12,10 +12,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 
-from evalsite.database import query
-from hits.models import OPEN_ITEMS, Assignment, Batch, Item, Rater, Study, Submission
+from evalsite.database import chunks, query
+from hits.models import OPEN_ITEMS, Assignment, Batch, Rater, Study, Submission
 from hits.stats.majority import is_settled
 
 PAGE_COLUMNS = "id, rater_id, number, state, last_turn, answered_before, CAST(items AS text)"
@@ -125,22 +125,23 @@ def overdue(batch: Batch) -> QuerySet[Assignment]:
 
 def release(batch: Batch, pages: QuerySet[Assignment]) -> int:
     """Returns open pages' items to the pool, and counts the pages. Needs the study's lock."""
-    released = list(pages)
-    for page in released:
-        Item.objects.filter(pk__in=page.items, wanted__gt=0).update(held=F("held") - 1)
-        Assignment.objects.filter(pk=page.pk).update(state=Assignment.State.LAPSED)
-    requeue(batch, {item for page in released for item in page.items})
+    released = list(pages.values_list("pk", "items"))
+    for pk, items in released:
+        query("UPDATE hits_item SET held = held - 1 WHERE id IN %s AND wanted > 0", items)
+        query("UPDATE hits_assignment SET state = 'lapsed' WHERE id = %s", pk)
+    requeue(batch, {item for _, items in released for item in items})
     return len(released)
 
 
 def requeue(batch: Batch, item_ids: Collection[int]) -> None:
-    """Moves items to the end of the queue. Needs the study's lock."""
-    if item_ids:
-        batch.refresh_from_db(fields=["next_turn"])
-        turns = enumerate(sorted(item_ids), batch.next_turn)
-        Item.objects.bulk_update([Item(pk=pk, turn=turn) for turn, pk in turns], ["turn"], 100)
-        batch.next_turn += len(item_ids)
-        batch.save(update_fields=["next_turn"])
+    """Moves items to the end of the queue, in order of id. Needs the study's lock."""
+    if not item_ids:
+        return
+    first, last = min(item_ids), max(item_ids)
+    sql = "UPDATE hits_batch SET next_turn = next_turn + %s WHERE id = %s RETURNING next_turn"
+    [(batch.next_turn,)] = query(sql, last - first + 1, batch.pk)
+    for ids in chunks(item_ids):
+        query("UPDATE hits_item SET turn = id + %s WHERE id IN %s", batch.next_turn - last - 1, ids)
 
 
 def release_abandoned() -> None:

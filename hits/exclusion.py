@@ -1,14 +1,13 @@
 """Leaving a rater out of the numbers, and taking them back. Neither touches their pay."""
 
 from collections import defaultdict
-from collections.abc import Collection
 
 from django.db.models.functions import Greatest
 
-from evalsite import database
+from evalsite.database import chunks, query
 from evalsite.errors import InputError
 from hits import dealing, log
-from hits.models import REPORTED, Assignment, Batch, Item, Rater, Rating, Study
+from hits.models import REPORTED, Assignment, Batch, Item, Rater, Study
 
 
 def find_rater(study: Study, name: str) -> Rater:
@@ -45,26 +44,27 @@ def change(rater: Rater, reason: str) -> None:
             rated = rater.ratings.filter(item__batch=batch, item__expected="").values_list(
                 "item", flat=True
             )
-            for items in database.chunks(list(rated), 500):
+            for items in chunks(list(rated), 500):
                 recount(batch, items)
+            batch.revise()
 
 
-def recount(batch: Batch, item_ids: Collection[int]) -> None:
+def recount(batch: Batch, item_ids: list[int]) -> None:
     """Those who keep their places come first, and the earliest of the others fill the rest."""
-    ratings = Rating.objects.filter(item__in=item_ids)
-    usable = ratings.filter(rater__excluded="").exclude(answer=REPORTED).order_by("pk")
-    counted: dict[int, list[Rating]] = defaultdict(list)
-    for rating in sorted(usable, key=lambda rating: rating.place is None):
-        if len(counted[rating.item_id]) < batch.study.spec.crowd.raters:
-            counted[rating.item_id].append(rating)
-    ratings.update(place=None)
+    sql = """SELECT item_id, rating.id FROM hits_rating AS rating
+        JOIN hits_rater AS rater ON rater.id = rater_id
+        WHERE item_id IN %s AND excluded = '' AND answer <> %s ORDER BY place IS NULL, rating.id"""
+    counts, raters = dict.fromkeys(item_ids, 0), batch.study.spec.crowd.raters
     by_place, by_count = defaultdict(list), defaultdict(list)
-    for item in item_ids:
-        by_count[len(counted[item])].append(item)
-        for place, rating in enumerate(counted[item], 1):
-            by_place[place].append(rating.pk)
+    for item, rating in query(sql, item_ids, REPORTED):
+        if counts[item] < raters:
+            counts[item] += 1
+            by_place[counts[item]].append(rating)
+    for item, count in counts.items():
+        by_count[count].append(item)
+    query("UPDATE hits_rating SET place = NULL WHERE item_id IN %s", item_ids)
     for place, ids in by_place.items():
-        Rating.objects.filter(pk__in=ids).update(place=place)
+        query("UPDATE hits_rating SET place = %s WHERE id IN %s", place, ids)
     for count, ids in by_count.items():
         Item.objects.filter(pk__in=ids).update(rated=count, wanted=Greatest("wanted", count))
     if batch.study.spec.crowd.stop_when_decided:

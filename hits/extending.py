@@ -58,6 +58,7 @@ def extend(extension: Extension) -> None:
         batch.size, batch.sampling = larger.batch.size, larger.batch.sampling
         batch.next_turn += len(fresh)
         batch.save()
+        batch.revise()
         study.settings = larger.batch.study.settings
         study.save(update_fields=["settings"])
         del study.spec

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import F, Sum
 
+from evalsite.database import query
 from evalsite.errors import InputError
 from hits import log, money
 from hits.models import Bonus, LedgerLine, Posting, Study, Submission
@@ -73,7 +74,8 @@ def add_places(study: Study, posting: Posting, places: int, price: int) -> None:
 
 
 def states(posting: Posting) -> Counter[str]:
-    return Counter(posting.submissions.values_list("state", flat=True))
+    sql = "SELECT state, count(*) FROM hits_submission WHERE posting_id = %s GROUP BY state"
+    return Counter(dict(query(sql, posting.pk)))
 
 
 def open_places(posting: Posting, states: Counter[str]) -> int:
@@ -85,13 +87,16 @@ def open_places(posting: Posting, states: Counter[str]) -> int:
 
 def book(posting: Posting, charged: int | None = None) -> None:
     """Brings its line up to date. `charged` is the service's own figure for what was approved."""
-    found = list(posting.submissions.values_list("state", "decision"))
-    states = Counter(state for state, _ in found)
-    overridden = found.count((State.REJECTED, Submission.Decision.APPROVE))
-    due = open_places(posting, states) + overridden + sum(states[s] for s in Submission.UNDECIDED)
-    spent = posting.cost(states[State.APPROVED]) if charged is None else charged
-    committed = max(0, posting.cost(due + states[State.APPROVED]) - spent) if due else 0
-    LedgerLine.objects.filter(posting=posting).update(spent=spent, committed=committed)
+    counts, overridden = states(posting), 0
+    if counts[State.REJECTED]:
+        rejected = posting.submissions.filter(state=State.REJECTED)
+        overridden = rejected.filter(decision=Submission.Decision.APPROVE).count()
+    undecided = sum(counts[state] for state in Submission.UNDECIDED)
+    due = open_places(posting, counts) + overridden + undecided
+    spent = posting.cost(counts[State.APPROVED]) if charged is None else charged
+    committed = max(0, posting.cost(due + counts[State.APPROVED]) - spent) if due else 0
+    sql = "UPDATE hits_ledgerline SET spent = %s, committed = %s WHERE posting_id = %s"
+    query(sql, spent, committed, posting.pk)
 
 
 def add_bonus(study: Study, bonus: Bonus, fee: int) -> None:

@@ -1,13 +1,12 @@
 """How each rater worked. It is for a person to read: nobody is excluded automatically."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
-from evalsite.database import frame, query
 from evalsite.tables.grids import Grid
-from hits.models import REPORTED, Batch, Rater, Study
+from hits.models import Batch, Rater, Study
+from hits.reports.fetching import AFRESH, Fetcher
 from hits.reports.tables import count, decimal, percent
 
 LEAST_PAGE = 5
@@ -27,25 +26,20 @@ class Conduct:
     failed_quiz: bool = False
 
 
-def batch_ratings(batch: Batch) -> pl.DataFrame:
-    sql = """SELECT rating.id, item_id, rating.rater_id, assignment_id, answer, expected, seconds
-        FROM hits_assignment AS page JOIN hits_rating AS rating ON assignment_id = page.id
-        JOIN hits_item AS item ON item.id = item_id WHERE page.batch_id = %s AND answer <> %s"""
-    schema: dict[str, Any] = dict.fromkeys(["id", "item", "rater", "page"], pl.Int64)
-    schema |= {"answer": pl.String, "expected": pl.String, "seconds": pl.Float64}
-    sides = {option.value: option.side for option in batch.question.option}
-    found = frame(query(sql, batch.pk, REPORTED), schema).sort("id")
-    # Under early stopping a later rater meets only disputed items, and would seem to disagree.
-    is_early = pl.int_range(pl.len()).over("item") < batch.first_ratings
-    return found.with_columns(
-        side=pl.col("answer").replace(sides),
-        fair=is_early | (not batch.study.spec.crowd.stop_when_decided),
-    )
+def with_sides(batch: Batch, ratings: pl.DataFrame) -> pl.DataFrame:
+    """`fair` ones can be set against the other ratings of their item."""
+    sides = pl.Series([option.side for option in batch.question.option], dtype=pl.Categorical)
+    answers = ratings["answer"].to_physical()
+    fair = pl.lit(True)
+    if batch.study.spec.crowd.stop_when_decided:
+        # A later rater meets only disputed items, and would seem to disagree.
+        fair = pl.int_range(pl.len()).over("item") < batch.first_ratings
+    return ratings.with_columns(answer=answers, side=sides[answers], fair=fair)
 
 
-def conduct(study: Study) -> list[Conduct]:
+def conduct(study: Study, fetcher: Fetcher = AFRESH) -> list[Conduct]:
     """The busiest first."""
-    ratings = pl.concat(map(batch_ratings, study.batches.all()))
+    ratings = pl.concat(with_sides(batch, fetcher.ratings(batch)) for batch in study.batches.all())
     is_check, abstains = pl.col("expected") != "", pl.col("side") == "abstention"
     paired = ratings.filter("fair", ~is_check, ~abstains).with_columns(
         others=pl.len().over("item") - 1, alike=pl.len().over("item", "side") - 1

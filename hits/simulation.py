@@ -5,10 +5,11 @@ from statistics import NormalDist
 
 from django.utils import timezone
 
+from evalsite.database import query
 from evalsite.errors import InputError
 from evalsite.progress import Progress, silent
 from hits import dealing, lifecycle, planning, recording
-from hits.models import Assignment, Batch, Item, Rater, Study
+from hits.models import Assignment, Batch, Rater, Study
 from hits.questions import Question
 
 MEAN_QUALITY = 0.6
@@ -24,21 +25,23 @@ def simulate(study: Study, crowd_size: int = 12, progress: Progress = silent) ->
     raters = crowd(study, max(crowd_size, study.spec.crowd.raters))
     done, total = 0, sum(map(planning.ratings, batches))
     for batch in batches:
-        waiting = list(raters)
+        waiting = list(range(len(raters)))
         shuffler = random.Random(f"{study.spec.seed} {batch.name}")
-        while batch_is_open(batch):
-            if not waiting:  # every rater so far has met a limit
-                raters = crowd(study, len(raters) + 1)
-                waiting = raters[-1:]
-            rater = shuffler.choice(waiting)
-            if page := dealing.deal(batch, rater):
-                recording.record_page(batch, page, answers(batch, page, rater))
+        while True:
+            seat = shuffler.choice(waiting)
+            if page := dealing.deal(batch, raters[seat]):
+                recording.record_page(batch, page, answers(batch, page, seat))
                 done += len(page.items)
                 progress(done, total)
-            elif study.state != Study.State.LIVE:
+                continue
+            if study.state != Study.State.LIVE:
                 return
-            else:
-                waiting.remove(rater)
+            if not batch_is_open(batch):
+                break
+            waiting.remove(seat)
+            if not waiting:  # every rater so far has met a limit
+                raters = crowd(study, len(raters) + 1)
+                waiting = [len(raters) - 1]
     lifecycle.close(study)
 
 
@@ -73,10 +76,10 @@ def crowd(study: Study, size: int) -> list[Rater]:
     return list(simulated)
 
 
-def answers(batch: Batch, page: dealing.Page, rater: Rater) -> dict[int, str]:
-    seat = batch.study.raters.filter(origin=rater.origin, pk__lt=rater.pk).count()
+def answers(batch: Batch, page: dealing.Page, seat: int) -> dict[int, str]:
+    """The same for the same seat in the crowd, on any installation."""
     salt = f"{batch.study.spec.seed} {batch.name}"
-    texts = Item.objects.filter(pk__in=page.items).values_list("pk", "text")
+    texts = query("SELECT id, text FROM hits_item WHERE id IN %s", page.items)
     return {pk: opinion(batch.question, f"{salt} {text}", f"{salt} {seat}") for pk, text in texts}
 
 

@@ -8,7 +8,7 @@ from statistics import median
 
 from django.db.models import Count, F, Min, Q, Sum
 
-from hits import bonuses, ledger, money, reviewing
+from hits import bonuses, ledger, money, reviewing, wages
 from hits.models import REPORTED, Assignment, Batch, Bonus, Item, Rating, Study, Submission
 
 
@@ -74,7 +74,7 @@ def money_status(study: Study) -> MoneyStatus:
     ]
     target = money.cents(crowd.hourly)
     for batch in study.batches.all():
-        if (hourly := bonuses.hourly_paid(batch)) is not None:
+        if (hourly := wages.hourly_paid(batch)) is not None:
             advice = f" A top-up makes it {study.show(target)}." * (hourly < target)
             sentences.append(
                 f"Raters of {batch.name} got {study.show(hourly)} an hour, by median time.{advice}"

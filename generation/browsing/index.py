@@ -13,6 +13,7 @@ from django.conf import settings
 
 from evalsite import database
 from evalsite.errors import InputError
+from evalsite.tables import frames
 from generation.browsing import faults
 from generation.kinds import ASSERTION
 from generation.models import System
@@ -97,12 +98,7 @@ def build(system: System) -> list[pl.DataFrame]:
         "position": pl.UInt32(),
     }
     rows = system.candidates.exclude(object="").values_list(*schema).iterator(database.CHUNK_ROWS)
-    pieces = [
-        database.frame(chunk, schema).with_columns(pl.col("subject", "object").str.to_lowercase())
-        for chunk in database.chunks(rows, 50_000)
-    ]
-    frame = pl.concat(pieces or [pl.DataFrame(schema=schema)], rechunk=True)
-    del pieces
+    frame = frames.frame(rows, schema).with_columns(pl.col("subject", "object").str.to_lowercase())
     # Unscored assertions come after the scored, by their place in their own list.
     merit = pl.col("score").fill_null(pl.col("score").min().fill_null(0) - 1 - pl.col("position"))
     frame = frame.with_columns(rank=merit.rank("min", descending=True))

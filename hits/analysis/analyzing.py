@@ -13,8 +13,8 @@ from hits.analysis.columns import SLOT, Options, Reading, plan_reading
 from hits.channels.mturk.collecting import SIMULATED_PREFIX
 from hits.channels.mturk.results import EMPTY
 from hits.questions import BUILT_IN, load_question
-from hits.reports import archives, gathering, results
-from hits.reports.evidence import CANDIDATES, FACET, Design, Evidence, Origin, Scale
+from hits.reports import archives, results
+from hits.reports.evidence import CANDIDATES, FACET, SIMULATED, Design, Evidence, Origin, Scale
 from hits.reports.shapes import Report
 
 MAX_SYSTEMS = 100
@@ -43,7 +43,7 @@ def analyze(paths: Sequence[Path], options: Options) -> Report:
     batches = [
         evidence(str(name), part, first, options, left_out) for (name,), part in parts.items()
     ]
-    notes = [gathering.SIMULATED] * simulated + first.notes
+    notes = [SIMULATED] * simulated + first.notes
     if left_out := +left_out:
         notes.append(f"Left out: {', '.join(f'{n:,} {what}' for what, n in left_out.items())}.")
     origin = Origin(study=", ".join(path.name for path in paths), simulated=simulated, notes=notes)

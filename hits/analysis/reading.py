@@ -8,6 +8,7 @@ from operator import itemgetter
 import polars as pl
 
 from evalsite.database import chunks
+from evalsite.tables import frames
 from hits.analysis.columns import Reading, Slot
 from hits.channels.mturk import results
 
@@ -48,7 +49,7 @@ def read(reading: Reading, source: int) -> Read:
     pieces, done = [], 0
     schema = dict.fromkeys([*map(column, wanted), "unused"], pl.String)
     for chunk in chunks(rows(reading, wanted, left_out), CHUNK_ROWS):
-        frame = pl.DataFrame(list(zip(*chunk, strict=True)), schema, orient="col")
+        frame = frames.piece(chunk, schema)
         frame = frame.with_row_index("row", done).with_columns(source=pl.lit(source))
         slots = [ratings(frame, slot, extras) for slot in reading.slots]
         pieces.append(pl.concat(slots).sort("row", maintain_order=True))

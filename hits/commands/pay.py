@@ -8,7 +8,7 @@ from typer import Argument, Option
 from evalsite.errors import InputError
 from evalsite.tables.writing import csv_chunks
 from evalsite.terminal import confirm, note, say, write_file
-from hits import bonuses, exclusion, ledger, money, reviewing, syncing
+from hits import bonuses, exclusion, ledger, money, reviewing, syncing, wages
 from hits.channels import channel_of
 from hits.commands import progress
 from hits.models import Study, Submission
@@ -106,10 +106,10 @@ def top_up(name: str, yes: Yes = False) -> None:
     """Bring every rater up to the study's hourly pay, at the median pace."""
     study = paid(name)
     syncing.sync(study)
-    if due := bonuses.owed(study):
+    if due := wages.owed(study):
         total = bonuses.price(study, due)
         confirm(f"Pay {len(due):,} bonuses, {study.show(total)} with fees?", yes)
-        bonuses.top_up(study, total)
+        wages.top_up(study, total)
     else:
         note("Nobody is owed anything.")
     carry_out(study)

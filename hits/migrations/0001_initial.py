@@ -61,6 +61,7 @@ class Migration(migrations.Migration):
                     "next_turn",
                     models.PositiveBigIntegerField(help_text="Past the last turn of its items"),
                 ),
+                ("revision", models.PositiveIntegerField(default=0, help_text="See `revise`")),
             ],
             options={
                 "ordering": ["index"],

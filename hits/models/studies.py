@@ -60,6 +60,9 @@ class Study(Staged):
     def spec(self) -> StudySpec:
         return StudySpec.model_validate(self.settings)
 
+    def systems(self) -> models.QuerySet[System]:
+        return System.ready().filter(name__in=self.spec.systems)
+
     def show(self, amount: int) -> str:
         return money.show(amount, self.spec.crowd.currency)
 
@@ -114,10 +117,15 @@ class Batch(models.Model):
     quiz = models.JSONField(default=list, help_text="Of hits.known.Known")
     pilots = models.JSONField(default=list, help_text="Its sample and size before each extension")
     next_turn = models.PositiveBigIntegerField(help_text="Past the last turn of its items")
+    revision = models.PositiveIntegerField(default=0, help_text="See `revise`")
 
     class Meta:
         ordering = ["index"]
         constraints = [models.UniqueConstraint(fields=["study", "name"], name="batch_name")]
+
+    def revise(self) -> None:
+        """Must follow any change to its sample, or to which of its stored ratings count."""
+        Batch.objects.filter(pk=self.pk).update(revision=F("revision") + 1)
 
     @cached_property
     def question(self) -> Question:

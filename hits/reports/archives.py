@@ -13,9 +13,8 @@ import pydantic
 
 from evalsite.errors import InputError
 from evalsite.tables.writing import csv_text, unguard
-from generation.models import System
 from hits.models import Batch, Study
-from hits.reports import gathering, methods, results
+from hits.reports import fetching, gathering, methods, results
 from hits.reports.evidence import CANDIDATES, NUMBER, RATINGS, Design, Evidence, Origin
 from hits.reports.formats import FORMATS
 from hits.studyfile import as_toml
@@ -34,16 +33,16 @@ class Manifest(pydantic.BaseModel):
 def write(study: Study, file: IO[bytes]) -> None:
     from hits.reports import plots  # deferred: matplotlib
 
-    origin, batches = gathering.gather(study, gathering.facets_of(study))
+    origin, batches = gathering.gather(study, fetching.facets_of(study))
     report = results.report(origin, batches)
     designs = [evidence.design for evidence in batches]
     manifest = Manifest(evalsite=version("evalsite"), origin=origin, batches=designs)
     private = {"crowd": {"blocked", "completion_code", "completion_url", "filters"}}
-    systems = System.ready().filter(name__in=study.spec.systems)
+    provenance = {system.name: system.provenance for system in study.systems()}
     contents: dict[str, str | bytes] = {
         MANIFEST: manifest.model_dump_json(indent=2),
         "study.toml": as_toml(study.spec, private),
-        "provenance.json": json.dumps({one.name: one.provenance for one in systems}, indent=2),
+        "provenance.json": json.dumps(provenance, indent=2),
         "methods.txt": methods.paragraph(study, report),
         **{f"tables/report.{kind.extension}": kind.write(report) for kind in FORMATS.values()},
     }

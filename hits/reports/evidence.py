@@ -27,6 +27,7 @@ CANDIDATES = {
 }
 """A failed one has no item. Further columns hold what to break down by, or numbers about it."""
 FACET, NUMBER = "by:", "number:"
+SIMULATED = "These ratings are simulated. They say nothing about the systems."
 
 
 class Scale(pydantic.BaseModel, frozen=True):

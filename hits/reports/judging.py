@@ -70,7 +70,7 @@ class Judged:
 
     def folded(self, counts: Counts) -> Counts:
         sides = self.is_positive, self.is_answer & ~self.is_positive
-        return np.column_stack([counts[:, side].sum(axis=1) for side in sides])
+        return np.array([counts[:, side].sum(axis=1) for side in sides]).T
 
     @cached_property
     def wanted(self) -> Counts:

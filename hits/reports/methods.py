@@ -1,6 +1,6 @@
 """A methods paragraph, filled from the study."""
 
-from hits import bonuses, money
+from hits import money, wages
 from hits.models import Batch, Study
 from hits.reports import tables
 from hits.reports.shapes import BatchResult, Report
@@ -76,7 +76,7 @@ def people(study: Study, batches: list[Batch]) -> list[str]:
     crowd = study.spec.crowd
     source = CHANNELS.get(crowd.channel, "by invitation" if crowd.invite_only else "by link")
     source = "on a crowdsourcing site" if study.endpoint == Study.BY_FILES else source
-    rates = sorted(rate for batch in batches if (rate := bonuses.hourly_paid(batch)))
+    rates = sorted(rate for batch in batches if (rate := wages.hourly_paid(batch)))
     pay = (
         f"were offered {study.show(money.cents(crowd.hourly))} an hour"
         if crowd.hourly

@@ -63,11 +63,15 @@ class Hit:
 
 
 class Market:
-    def __init__(self, funds: str = "10000.00", clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, funds: str = "1000000.00", clock: Callable[[], float] = time.time) -> None:
         self.lock, self.clock = threading.RLock(), clock
         self.funds, self.charged = Decimal(funds), Decimal(0)
+        self.promised = Decimal(0)
+        """No less than all that is charged and held, and quicker to know."""
         self.hits: dict[str, Hit] = {}
         self.assignments: dict[str, Record] = {}
+        self.taken: dict[str, Record] = {}
+        """Every assignment that was accepted, sent or not."""
         self.bonuses: list[Record] = []
         self.qualifications: dict[str, dict[str, int]] = {}
         self.tokens: dict[str, tuple[float, str]] = {}
@@ -112,8 +116,10 @@ class Market:
         )
 
     def afford(self, amount: Decimal) -> None:
-        enough = amount <= self.funds - self.charged - self.held()
-        require(enough, "InsufficientFunds", "This account does not have sufficient funds.")
+        if self.promised + amount > self.funds:
+            enough = amount <= self.funds - self.charged - self.held()
+            require(enough, "InsufficientFunds", "This account does not have sufficient funds.")
+        self.promised += amount
 
     def described(self, hit_id: str) -> Record:
         hit = self.hit(hit_id)

@@ -34,15 +34,16 @@ def accept(market: Market, hit_id: str, worker: str) -> str:
         require(may_accept(market, hit, worker), "InvalidHITState", "This HIT is not open to you.")
         fresh = {"AssignmentId": new_id(), "WorkerId": worker, "HITId": hit_id, "AcceptTime": now}
         fresh["Deadline"] = now + hit.fields["AssignmentDurationInSeconds"]
-        return str(hit.accepted.setdefault(worker, fresh)["AssignmentId"])
+        assignment = hit.accepted.setdefault(worker, fresh)
+        market.taken[assignment["AssignmentId"]] = assignment
+        return str(assignment["AssignmentId"])
 
 
 def in_progress(market: Market, assignment_id: str) -> Record:
-    for hit in market.hits.values():
-        for worker, assignment in hit.accepted.items():
-            if assignment["AssignmentId"] == assignment_id:
-                return market.hit(assignment["HITId"]).accepted.get(worker, {})
-    return {}
+    found = market.taken.get(assignment_id)
+    if not found or found["HITId"] not in market.hits:
+        return {}
+    return found if market.hit(found["HITId"]).accepted.get(found["WorkerId"]) is found else {}
 
 
 def submit(market: Market, assignment_id: str, fields: Iterable[tuple[str, str]]) -> Record:

@@ -12,6 +12,7 @@ from hits import ledger, planning, quality, status
 from hits.channels import channel_of
 from hits.channels.link.raters import personal_path
 from hits.models import Rater, Study
+from hits.reports.fetching import REMEMBERED
 from hits.site import actions, caching, paying
 
 SHOWN = 50
@@ -107,11 +108,7 @@ def live(request: HttpRequest, name: str) -> HttpResponse:
 
 def raters(request: HttpRequest, name: str) -> HttpResponse:
     study, page = web.viewed(request, Study, name), web.page_number(request)
-    rows = caching.current(
-        study,
-        ["raters", study.raters.filter(quiz_tries__number=2).count()],
-        lambda: quality.conduct(study),
-    )
+    rows = quality.conduct(study, REMEMBERED)
     grid = quality.grid(shown := rows[(page - 1) * SHOWN : page * SHOWN])
     context = {"header": grid.header, "rows": list(zip(shown, grid.rows, strict=True))}
     paging = {"page": page, "pages": max(1, -(-len(rows) // SHOWN))}

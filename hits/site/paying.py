@@ -5,7 +5,18 @@ from typing import Any
 from django import forms
 
 from evalsite.errors import InputError
-from hits import bonuses, exclusion, launching, ledger, money, planning, reviewing, status, thawing
+from hits import (
+    bonuses,
+    exclusion,
+    launching,
+    ledger,
+    money,
+    planning,
+    reviewing,
+    status,
+    thawing,
+    wages,
+)
 from hits.models import Submission
 from hits.site.actions import Action
 
@@ -101,7 +112,7 @@ class TopUp(Action):
     title, spends, syncs = "Top up", True, True
 
     def prepare(self) -> None:
-        if not (due := bonuses.owed(self.target)):
+        if not (due := wages.owed(self.target)):
             raise InputError("Nobody is owed anything: raters got the hourly pay, by median time.")
         self.total = bonuses.price(self.target, due)
         self.agreed = self.confirms(self.total, f"Bonuses, with their fees: {len(due):,}.")
@@ -109,7 +120,7 @@ class TopUp(Action):
     def run(self, **given: Any) -> str:
         if not self.agreed:
             raise InputError("More work came in, so the sum has changed. Please look at it again.")
-        return f"Bonuses on their way: {bonuses.top_up(self.target, self.total):,}."
+        return f"Bonuses on their way: {wages.top_up(self.target, self.total):,}."
 
 
 class Settle(Action):

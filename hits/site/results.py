@@ -14,7 +14,8 @@ from evalsite import web
 from evalsite.tables.grids import Grid
 from hits.exporting import export_csv
 from hits.models import Study
-from hits.reports import archives, disputes, gathering, methods, tables
+from hits.reports import archives, disputes, methods, tables
+from hits.reports.fetching import REMEMBERED, facets_of
 from hits.reports.formats import FORMATS
 from hits.reports.results import study_report
 from hits.reports.shapes import BatchResult, Report
@@ -26,7 +27,7 @@ ITEMS = 50
 
 
 def current_report(study: Study, by: Sequence[str] = ()) -> Report:
-    return caching.current(study, ["report", by], lambda: study_report(study, by))
+    return caching.current(study, ["report", by], lambda: study_report(study, by, REMEMBERED))
 
 
 def linked(grid: Grid, index: int, batch: BatchResult, by: str) -> Grid:
@@ -60,16 +61,14 @@ def results(request: HttpRequest, name: str) -> HttpResponse:
         "report": found,
         "sections": sections,
         "has_ratings": any(batch.ratings for batch in found.batches),
-        "facets": gathering.facets_of(study),
+        "facets": facets_of(study),
         "by": by,
         "formats": FORMATS,
         "has_recall": any(metric.curve for metric in found.metrics.values),
         "copies": {
             "LaTeX": FORMATS["latex"].write(found),
             "Markdown": FORMATS["md"].write(found),
-            "methods paragraph": caching.current(
-                study, "methods", lambda: methods.paragraph(study, found)
-            ),
+            "methods paragraph": methods.paragraph(study, found),
         },
     }
     return render(request, "studies/results.html", heading(request, study) | context)
@@ -81,9 +80,7 @@ def items(request: HttpRequest, name: str) -> HttpResponse:
     if not (batch := batches.get(asked.get("batch", "0"))):
         raise Http404
     by = asked.get("by", "")
-    found = caching.current(
-        study, ["items", batch.index, by], lambda: disputes.most_disputed(batch, by)
-    )
+    found = disputes.most_disputed(batch, by, REMEMBERED)
     for column in ("system", "verdict"):
         found = found.filter(pl.col(column) == asked[column]) if asked.get(column) else found
     found = found.filter(pl.col("value") == asked["value"]) if "value" in asked else found

@@ -14,7 +14,7 @@ Level = Literal["nominal", "ordinal", "interval"]
 
 RESAMPLES = 1000
 MAX_PATTERNS = 1000
-MAX_PACKAGE_CELLS = 2_000_000  # it holds a table of answers by answers for every item
+MAX_PACKAGE_CELLS = 200_000  # it holds a table of answers by answers for every item
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,16 @@ class Alpha:
 
 
 def pairable(counts: Counts) -> Counts:
-    paired: Counts = counts[counts.sum(axis=1) > 1]
-    return paired
+    return rows_where(counts, counts.sum(axis=1) > 1)
+
+
+def rows_where(counts: Counts, kept: NDArray[np.bool_]) -> Counts:
+    return counts.T.compress(kept, axis=1).T  # still stored by column
 
 
 def patterns_of(counts: Counts) -> tuple[Counts, Counts]:
     """The distinct rows, in an order that does not depend on the items', and how often each is."""
-    ordered = counts[np.lexsort(counts.T)]
+    ordered = counts.T.take(np.lexsort(counts.T.astype(np.min_scalar_type(counts.max()))), axis=1).T
     starts = np.flatnonzero(np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1)])
     return ordered[starts], np.diff(starts, append=len(ordered))
 
@@ -111,7 +114,7 @@ def percent_agreement(counts: Counts) -> float | None:
 
 def gwet_ac1(counts: Counts) -> float | None:
     """Gwet (2008). Unlike alpha, it stays high when raters agree and one answer prevails."""
-    observed, rated = percent_agreement(counts), counts[counts.any(axis=1)]
+    observed, rated = percent_agreement(counts), rows_where(counts, counts.any(axis=1))
     if observed is None or counts.shape[1] < 2:
         return None
     shares = (rated / rated.sum(axis=1, keepdims=True)).mean(axis=0)

@@ -103,12 +103,12 @@ def of_raters(first: Sample, second: Sample) -> Variance:
     """An item that both systems have gets one verdict, whoever rates it."""
     if not first.panel:
         return raters.NONE
-    shared = np.intersect1d(first.rated, second.rated)
     found = []
-    for sample in (first, second):
-        own = sample.rated[~np.isin(sample.rated, shared)]
+    for sample, other in ((first, second), (second, first)):
+        own = sample.rated[~np.isin(sample.rated, other.rated)]
         if len(own):
-            leniency = raters.leniency(first.panel, own) if len(shared) else sample.leniency
+            is_whole = len(own) == len(sample.rated)
+            leniency = sample.leniency if is_whole else raters.leniency(first.panel, own)
             assert leniency
             found.append((leniency, len(own) / len(sample.wins)))
     if len(found) < 2:

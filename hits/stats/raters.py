@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse, special
 
-from hits.stats.votes import Counts
-
-Floats = NDArray[np.float64]
+from hits.stats.votes import Counts, Floats
 
 REWEIGHTINGS = 3
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from hits.stats.majority import is_settled
 
 Counts = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 
 class Verdict(IntEnum):
@@ -19,7 +20,8 @@ class Verdict(IntEnum):
 
 def tally(items: Counts, answers: Counts, shape: tuple[int, int]) -> Counts:
     """How often each item (row) got each answer (column)."""
-    return np.bincount(items * shape[1] + answers, minlength=shape[0] * shape[1]).reshape(shape)
+    often = np.bincount(answers * shape[0] + items, minlength=shape[0] * shape[1])
+    return often.reshape(shape, order="F")  # by column, in which sums over a row are far quicker
 
 
 def verdicts(

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from evalsite.database import chunks
-from hits import bonuses, ledger, money, pages, reviewing
+from hits import bonuses, ledger, money, pages, reviewing, wages
 from hits.channels import calling
 from hits.channels.mturk import fees, publishing, questions, watching
 from hits.channels.mturk.api import Reply
@@ -78,7 +78,7 @@ def adopt_bonuses(channel: "MTurk") -> None:
                 continue
             whose = {"remote_id": payment["AssignmentId"], "rater__outside_id": payment["WorkerId"]}
             submission = reviewing.submissions(study).get(**whose)
-            kind = Bonus.Kind.TOP_UP if ours[1].startswith(bonuses.TOP_UP) else Bonus.Kind.EXTRA
+            kind = Bonus.Kind.TOP_UP if ours[1].startswith(wages.TOP_UP) else Bonus.Kind.EXTRA
             amount = money.cents(payment["BonusAmount"])
             bonus = Bonus(
                 submission=submission, kind=kind, key=ours[2], amount=amount, reason=ours[1]

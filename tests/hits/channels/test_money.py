@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from evalsite.errors import InputError
-from hits import bonuses, exclusion, launching, ledger, lifecycle, status, syncing
+from hits import bonuses, exclusion, launching, ledger, lifecycle, status, syncing, wages
 from hits.models import Bonus, Rating
 from tests.factories import assert_books_agree, assert_exactly_n, eventually, paid_study
 from tests.markets.prolific import PUBLIC_URL
@@ -184,12 +184,12 @@ def test_one_command_tops_everyone_up_once(market, evalsite):
             done["completed_at"], market.clock.ahead = market.api.now(), 0
     syncing.sync(study)
     reward = study.batches.get().postings.get().reward
-    assert abs(bonuses.hourly_paid(study.batches.get()) - reward * 10) <= 1
+    assert abs(wages.hourly_paid(study.batches.get()) - reward * 10) <= 1
     evalsite("study", "top-up", "study", "--yes")
     assert "Nobody is owed" in evalsite("study", "top-up", "study", "--yes")
     assert len(market.bonuses) == 3
     assert {reward + amount for amount in market.bonuses} <= {150, 151}
-    assert 1500 <= bonuses.hourly_paid(study.batches.get()) <= 1510
+    assert 1500 <= wages.hourly_paid(study.batches.get()) <= 1510
     assert_books_agree(study, market)
     assert evalsite("study", "ledger", "study").count(f"{market.channel},top-up (paid)") == 3
 

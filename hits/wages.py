@@ -1,0 +1,87 @@
+"""What raters really got for an hour, and the top-ups that bring it to what was promised."""
+
+from collections import Counter, defaultdict
+from statistics import median
+from typing import NamedTuple
+
+from django.db.models import QuerySet, Sum
+
+from evalsite.database import query
+from evalsite.errors import InputError
+from hits import bonuses, ledger, money, syncing
+from hits.models import Batch, Bonus, Study
+
+TOP_UP = "The work took longer than we planned."
+
+
+class Paid(NamedTuple):
+    """An approved submission that holds ratings."""
+
+    submission: int
+    rater: int
+    seconds: float
+
+
+def by_reward(batch: Batch) -> dict[int, list[Paid]]:
+    """Those that were offered the same reward had the same amount of work."""
+    sql = """SELECT reward, sent.id, rater_id, seconds FROM hits_posting AS posting
+        JOIN hits_submission AS sent ON posting_id = posting.id
+        WHERE batch_id = %s AND state = 'approved' AND finished AND seconds IS NOT NULL
+        AND EXISTS (
+            SELECT 1 FROM hits_assignment WHERE submission_id = sent.id AND state = 'submitted'
+        )"""
+    found = defaultdict(list)
+    for reward, *row in query(sql, batch.pk):
+        found[reward].append(Paid(*row))
+    return found
+
+
+def top_ups(batch: Batch) -> QuerySet[Bonus]:
+    found = bonuses.of_study(batch.study)
+    return found.filter(submission__posting__batch=batch, kind=Bonus.Kind.TOP_UP)
+
+
+def hourly_paid(batch: Batch) -> int | None:
+    """What raters got for an hour at the median pace, top-ups included."""
+    groups = by_reward(batch)
+    seconds = sum(len(group) * median(one.seconds for one in group) for group in groups.values())
+    if not seconds:
+        return None
+    pay = sum(reward * len(group) for reward, group in groups.items())
+    paid = top_ups(batch).filter(state=Bonus.State.PAID)
+    pay += paid.aggregate(total=Sum("amount", default=0))["total"]
+    return int(pay * 3600 / seconds)
+
+
+def owed(study: Study) -> list[Bonus]:
+    """The top-ups that bring each rater to the study's hourly pay, at the median pace."""
+    hourly, due = money.cents(study.spec.crowd.hourly), []
+    reason = f"{TOP_UP} This brings it to {study.show(hourly)} an hour."
+    for batch in study.batches.all():
+        amounts: Counter[int] = Counter()
+        latest: dict[int, int] = {}
+        for reward, group in by_reward(batch).items():
+            lacking = max(0, money.wage(median(one.seconds for one in group), hourly) - reward)
+            for one in group:
+                amounts[one.rater] += lacking
+                latest[one.rater] = max(one.submission, latest.get(one.rater, 0))
+        for earlier in top_ups(batch):
+            amounts[earlier.submission.rater_id] -= earlier.amount
+        due += [
+            Bonus(submission_id=latest[rater], kind=Bonus.Kind.TOP_UP, amount=amount, reason=reason)
+            for rater, amount in sorted((+amounts).items())
+        ]
+    return due
+
+
+def top_up(study: Study, agreed: int) -> int:
+    """Everyone or nobody, for no more than the sum that was confirmed. Counts the bonuses."""
+    channel = syncing.connected(study)
+    with study.locked():
+        due = owed(study)
+        if (total := bonuses.price(study, due)) > agreed:
+            raise InputError(f"More work came in, so it now costs {study.show(total)}. Try again.")
+        ledger.require(study, total)
+        for bonus in due:
+            bonuses.add(channel, bonus)
+    return len(due)
