@@ -13,8 +13,8 @@ from evalsite.errors import InputError, suggestion
 COMMANDS = {
     "demo": ("hits.commands.demo:demo", "Run the whole path on bundled examples, then serve it"),
     "import": ("generation.commands.systems:import_", "Store a file's candidates as a system"),
-    "train": ("generation.commands.models:train", "Fine-tune a language model"),
-    "generate": ("generation.commands.models:generate", "Generate assertions, premises or texts"),
+    "train": ("generation.commands.train:train", "Fine-tune a language model"),
+    "generate": ("generation.commands.generate:generate", "Generate assertions, premises or texts"),
     "systems": ("generation.commands.systems:systems", "List the systems, or describe one"),
     "dump": ("generation.commands.systems:dump", "Write a system's candidates as CSV"),
     "browse": ("generation.commands.browse:browse", "Search, rank, count and join assertions"),

@@ -1,8 +1,7 @@
-"""Keeps pages to themselves: out of caches, logs and other hosts' reach."""
+"""What every request passes: the limit on its size, headers for privacy, and outages."""
 
 import errno
 import logging
-import re
 from collections.abc import Callable
 from ipaddress import ip_address
 
@@ -19,14 +18,19 @@ POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'"
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
+def limited_size(get_response: Handler) -> Handler:
+    def check(request: HttpRequest) -> HttpResponse:
+        length = request.headers.get("Content-Length", "")
+        if not length.isdecimal() or int(length) <= uploads.MAX_BYTES:
+            return get_response(request)
+        message = f"An upload may hold {uploads.MAX_BYTES >> 20} MB. Gzip it, or use the command."
+        return HttpResponse(message, status=413, content_type="text/plain")
+
+    return check
+
+
 def private_pages(get_response: Handler) -> Handler:
     def add_headers(request: HttpRequest) -> HttpResponse:
-        length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length) > uploads.MAX_BYTES:
-            message = (
-                f"An upload may hold {uploads.MAX_BYTES >> 20} MB. Gzip it, or use the command."
-            )
-            return HttpResponse(message, status=413, content_type="text/plain")
         response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
         response["Cache-Control"] = "no-store"
@@ -54,12 +58,3 @@ class Unavailable(MiddlewareMixin):
             return None
         logging.getLogger("django.request").error("Unavailable: %s", str(error).partition("\n")[0])
         return HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "5"})
-
-
-class HideLinks(logging.Filter):
-    """Rating and login links are credentials, and Django logs the path of a failed request."""
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        record.msg = re.sub(r"/(rate|login)/\S+", r"/\1/…", record.getMessage())
-        record.args = None
-        return True

@@ -50,6 +50,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "evalsite.middleware.private_pages",
+    "evalsite.middleware.limited_size",
     "evalsite.middleware.Unavailable",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -151,7 +152,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "filters": {"hide_links": {"()": "evalsite.middleware.HideLinks"}},
+    "filters": {"hide_links": {"()": "evalsite.logs.HideLinks"}},
     "handlers": {
         "stderr": {
             "class": "logging.StreamHandler",

@@ -3,7 +3,7 @@
 import json
 
 from evalsite import database, staging
-from hits import log, planning
+from hits import log, pricing
 from hits.channels import channel_of
 from hits.channels.base import Worded
 from hits.drafting import BatchDraft, Draft
@@ -16,9 +16,9 @@ PICK_COLUMNS = ["batch_id", "system_id", "candidate_id", "item_id", "group", "ra
 def create_study(draft: Draft) -> Study:
     """Publishes nothing: the study is a draft until it is launched."""
     staging.check_free(Study, draft.study.name)
-    offers = planning.drafted_offers(draft)
+    offers = pricing.drafted_offers(draft)
     if not channel_of(draft.study).pays:  # else the launch refuses, once it knows the fees
-        planning.check_budget(draft.study, offers)
+        pricing.check_budget(draft.study, offers)
     with staging.building(draft.study):
         first_number = 1
         for drafted in draft.batches:

@@ -1,12 +1,8 @@
-"""Erasing a rater's data on request, and deleting a system."""
+"""Erasing a rater's data on request."""
 
-from django.core.cache import cache
-
-from evalsite import database, staging
 from evalsite.errors import InputError
-from generation.models import System
 from hits import exclusion, ledger, log, syncing
-from hits.models import Pick, Rater, Study
+from hits.models import Rater, Study
 from hits.models.studies import new_token
 
 
@@ -33,15 +29,3 @@ def erase(rater: Rater) -> None:
         rater.source = ""
         rater.save()
         log.record(study, f"Erased the data of {rater.pseudonym}.")
-    cache.clear()  # the site's table of raters is in it
-
-
-def delete_system(system: System) -> None:
-    with database.taking_turns():
-        if Pick.objects.filter(system=system).exists():
-            raise InputError(
-                f"A study has sampled {system.name}, so it is kept. Delete that first."
-            )
-        system.stage = System.Stage.DISCARDED
-        system.save(update_fields=["stage"])
-    staging.delete(system)

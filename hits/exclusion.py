@@ -6,7 +6,7 @@ from django.db.models.functions import Greatest
 
 from evalsite.database import chunks, query
 from evalsite.errors import InputError
-from hits import dealing, log
+from hits import dealing, log, stopping
 from hits.models import REPORTED, Assignment, Batch, Item, Rater, Study
 
 
@@ -68,5 +68,5 @@ def recount(batch: Batch, item_ids: list[int]) -> None:
     for count, ids in by_count.items():
         Item.objects.filter(pk__in=ids).update(rated=count, wanted=Greatest("wanted", count))
     if batch.study.spec.crowd.stop_when_decided:
-        dealing.ask_again(batch, item_ids)
+        stopping.ask_again(batch, item_ids)
     dealing.requeue(batch, item_ids)

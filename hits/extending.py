@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from evalsite import acting
 from evalsite.errors import InputError
-from hits import creation, drafting, ledger, log, planning
+from hits import creation, drafting, ledger, log, pricing
 from hits.channels import channel_of
 from hits.items import ItemDraft
 from hits.models import Batch, Item, Study
@@ -32,7 +32,7 @@ def plan(batch: Batch, sample: int) -> Extension:
         raise InputError(f"The pools of {batch.name} have no further items.")
     channel = channel_of(study)
     whole = sum(offer.price for offer in channel.offers(larger.batch, larger.items))
-    so_far = sum(offer.price for offer in channel.offers(batch, planning.shown_items(batch)))
+    so_far = sum(offer.price for offer in channel.offers(batch, pricing.shown_items(batch)))
     return Extension(batch, larger, whole - so_far)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from evalsite.errors import InputError
-from hits import ledger, lifecycle, log, money, planning, syncing
+from hits import ledger, lifecycle, log, money, pricing, syncing
 from hits.channels.base import Offer
 from hits.models import Batch, Posting, Study
 
@@ -15,11 +15,11 @@ def quote(study: Study) -> list[Offer]:
     channel, crowd = syncing.connected(study), study.spec.crowd
     if study.state != Study.State.DRAFT:
         return []
-    offers = planning.stored_offers(study)
+    offers = pricing.stored_offers(study)
     if not channel.pays:
-        planning.check_budget(study, offers)
+        pricing.check_budget(study, offers)
         return []
-    planning.check_budget(study, offers, fees=False)
+    pricing.check_budget(study, offers, fees=False)
     account, offers = channel.quote(offers)
     if account.currency != crowd.currency:
         raise InputError(
@@ -31,7 +31,7 @@ def quote(study: Study) -> list[Offer]:
             f"{crowd.channel} requires at least {study.show(account.least_hourly)} an hour. "
             "Create the study again with a higher `hourly`."
         )
-    planning.check_budget(study, offers)
+    pricing.check_budget(study, offers)
     if (total := sum(offer.price for offer in offers)) > account.balance:
         raise InputError(
             f"The study costs {study.show(total)}, and the {crowd.channel} account's balance is "
@@ -61,7 +61,7 @@ def commit(study: Study, offers: Sequence[Offer]) -> None:
 def postings(offers: Sequence[Offer]) -> list[Posting]:
     batches: dict[Batch, None] = dict.fromkeys(offer.batch for offer in offers)
     left = {
-        batch: iter(planning.shown_items(batch).values_list("pk", flat=True)) for batch in batches
+        batch: iter(pricing.shown_items(batch).values_list("pk", flat=True)) for batch in batches
     }
     return [posting(offer, list(islice(left[offer.batch], offer.size))) for offer in offers]
 

@@ -7,7 +7,7 @@ import polars as pl
 from evalsite.tables.grids import Grid
 from hits.models import Batch, Rater, Study
 from hits.reports.fetching import AFRESH, Fetcher
-from hits.reports.tables import count, decimal, percent
+from hits.reports.numerals import count, decimal, percent
 
 LEAST_PAGE = 5
 """On a shorter page, one answer throughout means nothing."""

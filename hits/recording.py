@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 
 from evalsite.database import query
-from hits import dealing
+from hits import dealing, stopping
 from hits.models import REPORTED, Assignment, Batch
 
 
@@ -27,7 +27,7 @@ def record_page(batch: Batch, page: dealing.Page, answers: Mapping[int, str]) ->
             sql = "UPDATE hits_item SET held = held - 1 WHERE id IN %s AND wanted > 0 RETURNING id"
             dealing.requeue(batch, [item for (item,) in query(sql, unfilled)])
         if batch.study.spec.crowd.stop_when_decided:
-            dealing.ask_again(batch, counted)
+            stopping.ask_again(batch, counted)
 
 
 def submit(page: dealing.Page, expected: Assignment.State) -> bool:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from evalsite.database import query
 from evalsite.errors import InputError
 from evalsite.progress import Progress, silent
-from hits import dealing, lifecycle, planning, recording
+from hits import dealing, lifecycle, pricing, recording
 from hits.models import Assignment, Batch, Rater, Study
 from hits.questions import Question
 
@@ -23,7 +23,7 @@ def simulate(study: Study, crowd_size: int = 12, progress: Progress = silent) ->
     begin(study)
     batches = list(study.batches.all())
     raters = crowd(study, max(crowd_size, study.spec.crowd.raters))
-    done, total = 0, sum(map(planning.ratings, batches))
+    done, total = 0, sum(map(pricing.ratings, batches))
     for batch in batches:
         waiting = list(range(len(raters)))
         shuffler = random.Random(f"{study.spec.seed} {batch.name}")

@@ -1,4 +1,4 @@
-"""Lines of a UTF-8 file, gzipped or not."""
+"""Lines of a UTF-8 file, gzipped or not, and lists as people type them."""
 
 import gzip
 import io
@@ -66,3 +66,7 @@ def read_lines(path: Path) -> Iterator[str]:
                 yield line
         except UnicodeDecodeError as error:
             raise InputError(f"{path}: {NOT_UTF8}") from error
+
+
+def comma_list(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]

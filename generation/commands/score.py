@@ -6,10 +6,10 @@ from typer import Option
 
 from evalsite.processes import models_installed
 from evalsite.tables.grids import as_text
+from evalsite.tables.text import comma_list
 from evalsite.terminal import note, save, say
 from generation import checkpoints, kinds
-from generation.commands.models import Queue, finish
-from generation.commands.systems import comma_list, labelled
+from generation.commands.options import Queue, finish, labelled, queue_name
 from generation.metrics import results, scoring
 from generation.metrics.references import read_references
 from generation.metrics.scoring import Settings
@@ -47,7 +47,7 @@ def score(
     given = read_references(files, kinds.KINDS[systems[0].kind])
     settings = Settings(top, embedder, encoder, layer, recipe)
     job = scoring.start_scoring(
-        systems, chosen, given, load_wording(wording), settings, "gpu" * queue
+        systems, chosen, given, load_wording(wording), settings, queue_name(queue)
     )
     try:
         finish(job, "Scoring")

@@ -7,6 +7,7 @@ import typer
 from evalsite.errors import InputError
 from evalsite.tables.grids import Grid, as_text
 from evalsite.terminal import note, progress_bar, say, write_file
+from generation.commands.options import labelled
 from generation.dumping import dump_csv
 from generation.models import System
 
@@ -43,13 +44,6 @@ def import_(
         note(f"Kept as metadata, which raters do not see: {', '.join(system.columns)}.")
 
 
-def labelled(argument: str) -> tuple[str, Path]:
-    label, equals, path = argument.partition("=")
-    if equals and not Path(argument).exists():
-        return label.strip(), Path(path).expanduser()
-    return "", Path(argument)
-
-
 def partners(outputs: list[tuple[str, Path]], sources: list[str]) -> list[Path | None]:
     """Each file's --source: by label where they have labels, else in order."""
     named = [labelled(source) for source in sources]
@@ -59,10 +53,6 @@ def partners(outputs: list[tuple[str, Path]], sources: list[str]) -> list[Path |
     if len(named) != len(outputs) or any(label for label, _ in named):
         raise InputError("Give one --source for each file: in order, or as --source LABEL=FILE.")
     return [path for _, path in named]
-
-
-def comma_list(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
 
 
 def summary(system: System) -> str:

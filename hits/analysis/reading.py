@@ -17,7 +17,7 @@ EXPORTED = ["batch", "origin", "unconditional"]
 
 
 @dataclass(frozen=True)
-class Read:
+class Ratings:
     frame: pl.DataFrame
     """`item` is a hash of what names it, apart from its system."""
     left_out: Counter[str]
@@ -40,7 +40,7 @@ def rows(reading: Reading, wanted: list[str], left_out: Counter[str]) -> Iterato
             yield (*(row.get(name, "") for name in wanted), "")
 
 
-def read(reading: Reading, source: int) -> Read:
+def read(reading: Reading, source: int) -> Ratings:
     """`source` keeps the rows of different files apart, where a row is its own item."""
     extras = [name for name in EXPORTED if reading.is_our_export and name in reading.header]
     named = [n for s in reading.slots for n in (*s.item, s.label, s.rater, s.system, *s.facets)]
@@ -55,7 +55,7 @@ def read(reading: Reading, source: int) -> Read:
         pieces.append(pl.concat(slots).sort("row", maintain_order=True))
         done += len(chunk)
     whole = pl.concat(pieces) if pieces else pl.DataFrame()
-    return Read(whole, left_out)
+    return Ratings(whole, left_out)
 
 
 def column(name: str) -> str:

@@ -23,8 +23,8 @@ KEPT_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class Progress:
-    """A sitting: how many answers the rater had sent before it, and how many it can take."""
+class Sitting:
+    """How many answers the rater had sent before it, and how many it can take."""
 
     start: int
     most: int
@@ -48,7 +48,7 @@ def stored_batch(key: str, channel: str, period: float) -> Batch:
     return get_object_or_404(batches, key=key, study__stage=Study.Stage.READY)
 
 
-def submit(request: HttpRequest, batch: Batch, rater: Rater, progress: Progress) -> HttpResponse:
+def submit(request: HttpRequest, batch: Batch, rater: Rater, sitting: Sitting) -> HttpResponse:
     number = request.POST.get("page", "")
     is_number = number.isascii() and number.isdigit() and len(number) < 10
     page = dealing.find_page(batch, rater, int(number)) if is_number else None
@@ -57,7 +57,7 @@ def submit(request: HttpRequest, batch: Batch, rater: Rater, progress: Progress)
     if page and page.state != Assignment.State.SUBMITTED:
         answers = pages.read_answers(batch.question, page.items, request.POST)
         if pages.unanswered(page.items, answers):
-            return show(request, batch, page, progress, answers)
+            return show(request, batch, page, sitting, answers)
         recording.record_page(batch, page, answers)
     return HttpResponseRedirect(request.path, status=303)
 
@@ -66,18 +66,18 @@ def show(
     request: HttpRequest,
     batch: Batch,
     page: dealing.Page,
-    progress: Progress,
+    sitting: Sitting,
     incomplete: dict[int, str] | None = None,
 ) -> HttpResponse:
-    answered = max(0, page.answered_before - progress.start)
+    answered = max(0, page.answered_before - sitting.start)
     context = {
         "question": batch.question,
         "items": pages.shown_items(batch, page.items, incomplete),
         "incomplete": incomplete is not None,
         "page": page,
         "answered": answered,
-        "most": progress.most,
-        "can_finish": answered and progress.can_finish,
+        "most": sitting.most,
+        "can_finish": answered and sitting.can_finish,
     }
     return render(request, "rate/page.html", context, status=200 if incomplete is None else 400)
 

@@ -9,7 +9,19 @@ import typer
 from evalsite.errors import InputError, suggestion
 from evalsite.tables.grids import Grid, as_text
 from evalsite.terminal import confirm, note, say
-from hits import dealing, drafting, extending, launching, lifecycle, planning, syncing, thawing
+from hits import (
+    dealing,
+    deleting,
+    drafting,
+    extending,
+    launching,
+    lifecycle,
+    planning,
+    pricing,
+    syncing,
+    thawing,
+    withdrawing,
+)
 from hits.channels import channel_of
 from hits.commands import files, pay, progress, raters
 from hits.creation import create_study
@@ -35,10 +47,10 @@ def plan(
         for batch in (part.batch for part in draft.batches):
             say(f"To detect {detect:g} points in {batch.name}: sample = {batch.spec.sample}")
         say()
-    offers = planning.drafted_offers(draft)
+    offers = pricing.drafted_offers(draft)
     say(planning.plan_text(draft.study, offers))
     if not channel_of(draft.study).pays and not detect:
-        planning.check_budget(draft.study, offers)
+        pricing.check_budget(draft.study, offers)
 
 
 @study.command()
@@ -46,7 +58,7 @@ def create(file: Path) -> None:
     """Sample, word and store a study, and print its plan. Publishes nothing."""
     draft = draft_from_file(file)
     created = create_study(draft)
-    say(planning.plan_text(created, planning.drafted_offers(draft)))
+    say(planning.plan_text(created, pricing.drafted_offers(draft)))
     note(f"\nNothing is published yet. Next: evalsite study launch {quote(created.name)}")
 
 
@@ -56,7 +68,7 @@ def launch(name: str, yes: pay.Yes = False) -> None:
     launched = Study.named(name)
     crowd = launched.spec.crowd
     if offers := launching.quote(launched):
-        say(as_text(planning.cost_grid(launched, offers)))
+        say(as_text(pricing.cost_grid(launched, offers)))
         total = launched.show(sum(offer.price for offer in offers))
         confirm(f"Commit {total} on {crowd.channel}, at {channel_of(launched).endpoint()}?", yes)
     launching.launch(launched, offers)
@@ -144,7 +156,7 @@ def withdraw(
     undo: Annotated[bool, typer.Option("--undo", help="Put the item back.")] = False,
 ) -> None:
     """Show an item to nobody else, and leave it out of the numbers."""
-    changed = lifecycle.withdraw(whole := Study.named(name), item, not undo)
+    changed = withdrawing.withdraw(whole := Study.named(name), item, not undo)
     say(f"{'Put back' if undo else 'Withdrew'} item {item}: {changed.text}")
     syncing.sync(whole)
 
@@ -169,5 +181,5 @@ def delete(
     with_ratings: Annotated[bool, typer.Option("--with-ratings", help="People's too.")] = False,
 ) -> None:
     """Delete a study for good. One that is live, or has spent real money, is kept."""
-    lifecycle.delete(Study.named(name), with_ratings)
+    deleting.delete_study(Study.named(name), with_ratings)
     say(f"Deleted {name}")

@@ -1,6 +1,7 @@
+from hits.models.batches import OPEN_ITEMS, Batch, Item, Pick
 from hits.models.payments import Bonus, LedgerLine, Posting, Submission
 from hits.models.ratings import REPORTED, Assignment, QuizTry, Rater, Rating
-from hits.models.studies import OPEN_ITEMS, Batch, Event, Item, Pick, Study
+from hits.models.studies import Event, Study
 
 __all__ = [
     "OPEN_ITEMS",

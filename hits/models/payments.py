@@ -4,8 +4,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from hits.models.batches import Batch
 from hits.models.ratings import Rater
-from hits.models.studies import Batch, Study, new_token
+from hits.models.studies import Study, new_token
 
 
 class Posting(models.Model):

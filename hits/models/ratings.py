@@ -5,7 +5,8 @@ import secrets
 from django.db import models
 from django.db.models import Q
 
-from hits.models.studies import Batch, Item, Study, new_token
+from hits.models.batches import Batch, Item
+from hits.models.studies import Study, new_token
 
 REPORTED = ""
 """The answer of a rater who reported the item as offensive."""

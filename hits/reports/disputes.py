@@ -7,7 +7,7 @@ from evalsite.tables.grids import Grid
 from hits.models import Batch
 from hits.reports import breakdowns, gathering, judging
 from hits.reports.fetching import Fetcher
-from hits.reports.tables import count
+from hits.reports.numerals import count
 from hits.stats.votes import Verdict
 
 

@@ -121,7 +121,7 @@ def revision_of(batch: Batch) -> int:
     return int(query("SELECT revision FROM hits_batch WHERE id = %s", batch.pk)[0][0])
 
 
-class Remembering(Fetcher):
+class RememberingFetcher(Fetcher):
     """For a web process. Within one revision pages are only added, so it reads only the new."""
 
     def ratings(self, batch: Batch) -> pl.DataFrame:
@@ -152,4 +152,4 @@ def with_new_pages(batch: Batch, known: pl.DataFrame) -> pl.DataFrame | None:
     return pl.concat([known, read_ratings(batch, new)], rechunk=True) if new else known
 
 
-AFRESH, REMEMBERED = Fetcher(), Remembering()
+AFRESH, REMEMBERED = Fetcher(), RememberingFetcher()

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from evalsite.tables import grids
+from evalsite.tables import grids, latex
 from evalsite.tables.writing import csv_text, workbook
-from hits.reports import paper, sheets, tables
+from hits.reports import paper, sections, sheets
 from hits.reports.shapes import Report
 
 
 def as_table(report: Report) -> str:
     blocks = [f"Study {report.study}" if report.state else report.study]
     for batch in report.batches:
-        part = tables.section(report, batch)
+        part = sections.section(report, batch)
         blocks.append("\n".join([part.title, grids.as_text(part.grid), *part.notes]))
         blocks += [f"{title}\n{grids.as_text(grid)}" for title, grid in part.further]
     blocks += [f"{title}\n{grids.as_text(grid)}" for title, grid in report.metrics.grids()]
@@ -26,7 +26,7 @@ def as_markdown(report: Report) -> str:
     blocks = [f"# {grids.markdown_text(report.study)}"]
     blocks.append(grids.markdown_text(" ".join(report.notes)))
     for batch in report.batches:
-        part = tables.section(report, batch)
+        part = sections.section(report, batch)
         blocks += [f"## {grids.markdown_text(part.title)}", grids.as_markdown(part.grid)]
         blocks.append(grids.markdown_text(" ".join(part.notes)))
         for title, grid in part.further:
@@ -38,7 +38,7 @@ def as_markdown(report: Report) -> str:
 
 
 def as_latex(report: Report) -> str:
-    blocks = [grids.as_latex(grid, caption) for grid, caption in paper.paper_tables(report)]
+    blocks = [latex.as_latex(grid, caption) for grid, caption in paper.paper_tables(report)]
     return "% Needs \\usepackage{booktabs}.\n" + "\n\n".join(blocks) + "\n"
 
 

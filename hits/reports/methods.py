@@ -2,7 +2,7 @@
 
 from hits import money, wages
 from hits.models import Batch, Study
-from hits.reports import tables
+from hits.reports import numerals
 from hits.reports.shapes import BatchResult, Report
 
 CHANNELS = {
@@ -39,8 +39,8 @@ def paragraph(study: Study, report: Report) -> str:
         level = "ordinal" if "ordinal" in result.alpha else "nominal"
         sentences.append(
             f"For {result.name}, Krippendorff's alpha ({level}) was "
-            f"{tables.alpha_text(result.alpha[level], 2)}, and pairs of raters were on the same "
-            f"side {tables.percent(result.agreement['binary'])}% of the time."
+            f"{numerals.alpha_text(result.alpha[level], 2)}, and pairs of raters were on the same "
+            f"side {numerals.percent(result.agreement['binary'])}% of the time."
         )
     return " ".join(sentences) + "\n"
 

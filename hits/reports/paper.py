@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from evalsite.tables.grids import Grid, raised
+from evalsite.tables.grids import Grid
+from evalsite.tables.latex import raised
 from generation.metrics.results import Metrics
-from hits.reports import tables
+from hits.reports import numerals, sections, tables
+from hits.reports.numerals import BLANK, percent
 from hits.reports.shapes import BatchResult, Report
-from hits.reports.tables import BLANK, percent
 
 
 def paper_tables(report: Report) -> list[tuple[Grid, str]]:
@@ -21,7 +22,7 @@ def paper_tables(report: Report) -> list[tuple[Grid, str]]:
     else:
         found += [(grid, f"{title}. {said}") for title, grid in report.metrics.grids()[:1]]
     for batch in report.batches:
-        further = tables.section(report, batch).further
+        further = sections.section(report, batch).further
         broken_down = further[len(further) - len(batch.breakdowns) :]
         found += [(grid, f"{tables.title(batch)}. {heading}.") for heading, grid in broken_down]
     return found
@@ -57,7 +58,7 @@ def columns(batch: BatchResult) -> list[tables.Column]:
     return [
         (batch.positive_label, lambda one: percent(one.precision)),
         *[negative] * both_sides,
-        ("95% CI", lambda one: tables.interval(one.ci)),
+        ("95% CI", lambda one: numerals.interval(one.ci)),
     ]
 
 
@@ -95,11 +96,11 @@ def caption(report: Report, batches: Sequence[BatchResult]) -> str:
         allows = "items and raters" if batches[0].raters is not None else "items"
         sentences.append(f"The interval of the positive share allows for the choice of {allows}.")
     if any(test.p is not None for batch in batches for test in batch.comparisons):
-        sentences.append(tables.LETTERS)
+        sentences.append(sections.LETTERS)
     for batch in batches:
         level = "ordinal" if "ordinal" in batch.alpha else "nominal"
-        alpha = tables.alpha_text(batch.alpha[level], 2)
+        alpha = numerals.alpha_text(batch.alpha[level], 2)
         sentences.append(
-            f"{tables.title(batch)}: {tables.size_note(batch)[:-1]}, {level} alpha {alpha}."
+            f"{tables.title(batch)}: {sections.size_note(batch)[:-1]}, {level} alpha {alpha}."
         )
     return " ".join(sentences)

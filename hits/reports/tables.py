@@ -4,12 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from evalsite.tables.grids import Grid
-from hits.reports.shapes import BatchResult, GroupResult, Interval, Report, SystemResult
-from hits.stats.agreement import Alpha
+from hits.reports.numerals import count, decimal, interval, p_value, percent
+from hits.reports.shapes import BatchResult, GroupResult, Report, SystemResult
 from hits.stats.letters import letters
 
-BLANK = "–"
-LETTERS = "Systems that share no letter differ significantly (p < 0.05, after Holm's correction)."
 SHOWN_MAJORITIES = 12
 
 Column = tuple[str, Callable[[SystemResult], str]]
@@ -20,31 +18,6 @@ class Row:
     labels: list[str]
     result: SystemResult
     letters: str
-
-
-@dataclass(frozen=True)
-class BatchSection:
-    title: str
-    grid: Grid
-    notes: list[str]
-    further: list[tuple[str, Grid]]
-    """Comparisons and breakdowns, each with its title."""
-
-
-def percent(share: float | None) -> str:
-    return BLANK if share is None else f"{100 * share:.1f}"
-
-
-def count(number: int | None) -> str:
-    return BLANK if number is None else f"{number:,}"
-
-
-def decimal(number: float | None, places: int = 3) -> str:
-    return BLANK if number is None else f"{number:.{places}f}"
-
-
-def interval(ci: Interval | None) -> str:
-    return "–".join(map(percent, ci)) if ci else BLANK
 
 
 def caveats(report: Report) -> str:
@@ -138,10 +111,6 @@ def checks_grid(batch: BatchResult) -> Grid:
     return grid(["System"], [Row([one.name], one, "") for one in batch.systems], shown)
 
 
-def p_value(p: float | None, significant: bool | None) -> str:
-    return ("<0.001" if p is not None and p < 0.001 else decimal(p)) + (" *" if significant else "")
-
-
 def comparisons_grid(batch: BatchResult) -> Grid:
     cells = [
         [
@@ -165,49 +134,3 @@ def predictors_grid(batch: BatchResult) -> Grid:
         for one in batch.predictors
     ]
     return Grid(["System", "Number", "Items", "AUC (50 is chance)", "95% CI"], cells, 2)
-
-
-def section(report: Report, batch: BatchResult) -> BatchSection:
-    main = rows(labelled_groups(batch, overall=True))
-    notes = [size_note(batch), *agreement_notes(batch), *batch.notes]
-    notes += [LETTERS] * any(row.letters for row in main)
-    if not batch.has_sides:
-        notes.append("Each answer's column is the percent of items on which it has a majority.")
-    further = [("Comparisons", comparisons_grid(batch))] * bool(batch.comparisons)
-    further += [("Checks", checks_grid(batch))] * bool(batch.has_sides and batch.effective_raters)
-    further += [("What predicts the verdict", predictors_grid(batch))] * bool(batch.predictors)
-    for name, groups in batch.breakdowns.items():
-        parts = rows([([group.value or "(none)"], group) for group in groups])
-        further.append(
-            (f"By {name}", grid([name.capitalize(), "System"], parts, columns(batch, True)))
-        )
-    further = [(heading + caveats(report), found) for heading, found in further]
-    whole = grid(label_header(batch), main, columns(batch))
-    return BatchSection(title(batch) + caveats(report), whole, notes, further)
-
-
-def size_note(batch: BatchResult) -> str:
-    raters = f", {batch.raters:,} raters" if batch.raters is not None else ""
-    effective = f" (in effect {batch.effective_raters:.1f})" if batch.effective_raters else ""
-    return f"{batch.items:,} items, {batch.ratings:,} ratings{raters}{effective}."
-
-
-def alpha_text(alpha: Alpha, places: int = 3) -> str:
-    if alpha.value is None:
-        return f"undefined ({alpha.reason})"
-    ci = f" ({' to '.join(decimal(end, places) for end in alpha.ci)})" if alpha.ci else ""
-    return decimal(alpha.value, places) + ci
-
-
-def agreement_notes(batch: BatchResult) -> list[str]:
-    alphas = ", ".join(f"{level} {alpha_text(alpha)}" for level, alpha in batch.alpha.items())
-    notes = [f"Krippendorff's alpha: {alphas}."]
-    if reason := batch.alpha["nominal"].reason:
-        notes = [f"Krippendorff's alpha is undefined: {reason}."]
-    if batch.agreement["nominal"] is not None:
-        shares = ", ".join(f"{level} {percent(share)}%" for level, share in batch.agreement.items())
-        ac1 = ", ".join(f"{level} {decimal(value)}" for level, value in batch.ac1.items())
-        notes.append(f"Agreement: {shares}. Gwet's AC1: {ac1}.")
-    if batch.dawid_skene_agreement is not None:
-        notes[-1] += f" Dawid-Skene confirms {percent(batch.dawid_skene_agreement)}% of majorities."
-    return notes

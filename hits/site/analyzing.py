@@ -5,7 +5,7 @@ from django.shortcuts import render
 from evalsite import uploads, web
 from hits.analysis import analyzing
 from hits.analysis.columns import Options
-from hits.reports import tables
+from hits.reports import sections
 from hits.reports.formats import FORMATS
 
 FLAGS = ("item", "rater", "label", "system", "positive", "abstain", "order")
@@ -61,6 +61,6 @@ def analyze(request: HttpRequest) -> HttpResponseBase:
                 return web.download(f"report.{kind.extension}", [kind.write(report)])
             context = {
                 "report": report,
-                "sections": [tables.section(report, b) for b in report.batches],
+                "sections": [sections.section(report, b) for b in report.batches],
             }
     return render(request, "analyze.html", {"form": form, **context})

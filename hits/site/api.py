@@ -19,7 +19,17 @@ from evalsite import accounts, acting, uploads, web
 from evalsite.errors import InputError
 from evalsite.tomlfiles import validated
 from generation.models import System
-from hits import creation, drafting, launching, ledger, lifecycle, planning, status, syncing
+from hits import (
+    creation,
+    drafting,
+    launching,
+    ledger,
+    lifecycle,
+    planning,
+    pricing,
+    status,
+    syncing,
+)
 from hits.channels import channel_of
 from hits.exporting import export_csv
 from hits.models import Study
@@ -121,7 +131,7 @@ def create_study(request: HttpRequest, study: Body[dict[str, Any]]) -> Any:
     draft = drafting.draft(validated("The study", study, StudySpec), None)
     created = creation.create_study(draft)
     return described(request, created) | {
-        "plan": planning.plan_text(created, planning.drafted_offers(draft))
+        "plan": planning.plan_text(created, pricing.drafted_offers(draft))
     }
 
 
@@ -154,7 +164,7 @@ def launch(request: HttpRequest, name: str, total_cents: int = 0) -> Any:
 @api.get("studies/{name}/report")
 def get_report(request: HttpRequest, name: str, format: str = "json", by: str = "") -> Any:
     """As json, table, csv, md, latex or xlsx. by names a column to break it down by."""
-    return resolve_name("hits.site.results:report")(request, name, format)
+    return resolve_name("hits.site.downloads:report")(request, name, format)
 
 
 @api.get("studies/{name}/ratings")

@@ -1,13 +1,9 @@
 """The assertion browser."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from django import forms
-from django.contrib.auth.models import User
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
@@ -15,9 +11,7 @@ from evalsite import web
 from evalsite.tables.writing import csv_chunks
 from generation.browsing import faults, joins, lookup, tables
 from generation.models import System
-from hits.models import Batch, Pick, Rating, Study
-from hits.stats import votes
-from hits.stats.votes import Verdict
+from hits.reports import labels
 
 SIDE_BY_SIDE = 6
 
@@ -33,38 +27,12 @@ def chosen(request: HttpRequest, systems: list[System]) -> list[System]:
     ]
 
 
-def verdicts(user: User, candidates: list[int]) -> dict[int, list[str]]:
-    """What the complete items of the user's studies say of each candidate."""
-    picks = Pick.objects.filter(candidate__in=candidates, batch__study__in=Study.visible_to(user))
-    picks = picks.filter(item__withdrawn=False)
-    answers: dict[int, dict[str, int]] = defaultdict(dict)
-    ratings = Rating.objects.filter(item__in=picks.values("item"), place__isnull=False)
-    for item, answer, count in ratings.values_list("item", "answer").annotate(Count("pk")):
-        answers[item][answer] = count
-    batches = Batch.objects.filter(pk__in=picks.values("batch")).select_related("study").in_bulk()
-    found = defaultdict(list)
-    for candidate, item, batch_id in picks.values_list("candidate", "item", "batch"):
-        question, study = batches[batch_id].question, batches[batch_id].study
-        crowd = study.spec.crowd
-        sides = (
-            sum(answers[item].get(v, 0) for v in question.values_on(side))
-            for side in ("positive", "negative")
-        )
-        yes, no, rated, wanted = np.array([*sides, sum(answers[item].values()), crowd.raters])
-        verdict = Verdict(votes.verdicts(yes, no, rated, wanted, crowd.stop_when_decided).item())
-        if verdict != Verdict.INCOMPLETE:
-            labels = {Verdict.POSITIVE: question.positive, Verdict.NEGATIVE: question.negative}
-            label = labels.get(verdict, f"{question.name} undecided")
-            found[candidate].append(label.lower() + " (simulated)" * study.simulated)
-    return found
-
-
 def subject(request: HttpRequest) -> HttpResponse:
     systems, typed = browsable(request), request.GET.get("subject", "").replace("\0", "").strip()
     shown = chosen(request, systems)
     found = lookup.about(shown, typed) if typed else {}
     ids = [member.id for lists in found.values() for own in lists for member in own.best]
-    said = verdicts(web.researcher(request), ids)
+    said = labels.verdicts(web.researcher(request), ids)
     rows = [
         (
             predicate,
@@ -88,22 +56,22 @@ def suggestions(request: HttpRequest) -> HttpResponse:
     return render(request, "browse/suggestions.html", {"subjects": found})
 
 
-class Question(web.Form):
+class Lookup(web.Form):
     system = forms.ChoiceField(required=False)
 
 
-class Search(Question):
+class Search(Lookup):
     words = forms.CharField(required=False)
     subject = forms.CharField(required=False)
     predicate = forms.CharField(required=False)
     error = forms.ChoiceField(required=False, choices=[("", "Any or none"), *faults.KINDS.items()])
 
 
-class Common(Question):
+class Common(Lookup):
     predicate = forms.CharField(required=False)
 
 
-class Join(Question):
+class Join(Lookup):
     s1 = forms.CharField(required=False, label="Subject")
     p1 = forms.CharField(required=False, label="Predicate")
     o1 = forms.CharField(required=False, label="Object")
@@ -116,7 +84,7 @@ class Join(Question):
 
 def answering(
     request: HttpRequest,
-    form: Question,
+    form: Lookup,
     title: str,
     answer: Callable[[System, dict[str, Any]], lookup.Result | None],
 ) -> HttpResponseBase:
@@ -137,7 +105,7 @@ def answering(
                     "extent": tables.extent(result, page),
                 }
                 context |= {"page": page, "pages": tables.pages(result)}
-    return render(request, "browse/question.html", context | {"is_join": isinstance(form, Join)})
+    return render(request, "browse/lookup.html", context | {"is_join": isinstance(form, Join)})
 
 
 def search(request: HttpRequest) -> HttpResponseBase:

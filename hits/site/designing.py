@@ -17,7 +17,7 @@ from evalsite.tomlfiles import read_toml
 from generation.kinds import KINDS
 from generation.models import System
 from generation.wording import load_wording
-from hits import creation, drafting, pages, planning
+from hits import creation, drafting, pages, planning, pricing
 from hits.channels import hosted
 from hits.models import Study
 from hits.questions import BUILT_IN, load_question
@@ -30,14 +30,14 @@ FIRST_SAMPLE = 100
 
 
 @dataclass(frozen=True)
-class Design:
+class Editor:
     form: StudyForm
     batches: Any
 
     @classmethod
     def of(
         cls, request: HttpRequest, fields: Fields | None = None, batches: Any = None
-    ) -> "Design":
+    ) -> "Editor":
         """As it was posted, unless its values are given."""
         data = request.POST if fields is None else None
         form = StudyForm(data, initial=fields)
@@ -61,7 +61,7 @@ class Design:
         try:
             spec = converting.to_spec(self.form.cleaned_data, self.batches.cleaned_data)
             draft = drafting.draft(spec, None)
-            planning.drafted_offers(draft)
+            pricing.drafted_offers(draft)
         except InputError as error:
             self.blame(error)
             return None
@@ -108,7 +108,7 @@ def blank(request: HttpRequest) -> tuple[Fields, list[Fields]]:
     return {"systems": names}, [{"question": question, "sample": FIRST_SAMPLE}]
 
 
-def edited(request: HttpRequest, design: Design, button: str) -> tuple[Fields, list[Fields]]:
+def edited(request: HttpRequest, design: Editor, button: str) -> tuple[Fields, list[Fields]]:
     fields, batches = design.typed()
     if button == "add":
         unused = [name for name in BUILT_IN if all(b["question"] != name for b in batches)]
@@ -153,14 +153,14 @@ def preview(request: HttpRequest, part: drafting.BatchDraft) -> HttpResponse:
 
 def design(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
-        return page(request, Design.of(request, *blank(request)))
-    found, button = Design.of(request), request.POST.get("do", "create")
+        return page(request, Editor.of(request, *blank(request)))
+    found, button = Editor.of(request), request.POST.get("do", "create")
     if not button.startswith(("create", "download", "preview")):
         try:
-            return page(request, Design.of(request, *edited(request, found, button)))
+            return page(request, Editor.of(request, *edited(request, found, button)))
         except InputError as error:
             messages.error(request, uploads.without_folders(str(error)))
-            return page(request, Design.of(request, *found.typed()))
+            return page(request, Editor.of(request, *found.typed()))
     if draft := found.draft():
         if button == "download":
             return web.download(f"{draft.study.name}.toml", [as_toml(draft.study.spec)])
@@ -175,7 +175,7 @@ def design(request: HttpRequest) -> HttpResponseBase:
     return page(request, found)
 
 
-def page(request: HttpRequest, design: Design) -> HttpResponse:
+def page(request: HttpRequest, design: Editor) -> HttpResponse:
     return render(request, "studies/new.html", {"design": design, "form": design.form})
 
 
@@ -184,10 +184,10 @@ def plan(request: HttpRequest) -> HttpResponse:
     if not request.POST.get("name"):  # the plan need not wait for one
         request.POST = request.POST.copy()  # type: ignore[assignment]
         request.POST["name"] = "untitled"  # type: ignore[misc]
-    found = Design.of(request)
+    found = Editor.of(request)
     context: dict[str, Any] = {"designing": True}
     if draft := found.draft():
-        context["plan"] = planning.plan(draft.study, planning.drafted_offers(draft))
+        context["plan"] = planning.plan(draft.study, pricing.drafted_offers(draft))
     elif request.POST.get("systems"):
         context["problems"] = found.problems
     return render(request, "studies/plan.html", context)

@@ -2,43 +2,42 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from evalsite import accounts, home, web
 from evalsite.tables.grids import Grid
-from evalsite.tables.writing import csv_chunks
-from hits import ledger, planning, quality, status
+from hits import ledger, planning, pricing, quality, status
 from hits.channels import channel_of
 from hits.channels.link.raters import personal_path
 from hits.models import Rater, Study
 from hits.reports.fetching import REMEMBERED
-from hits.site import actions, caching, paying
+from hits.site import actions, caching, paying, steering
 
 SHOWN = 50
 ACTIONS: dict[str, type[actions.Action]] = {
     "approve": paying.Approve,
     "bonus": paying.PayBonus,
     "budget": paying.Budget,
-    "close": actions.Close,
+    "close": steering.Close,
     "delete": actions.DeleteStudy,
-    "erase": actions.Erase,
-    "exclude": actions.Exclude,
-    "extend": actions.Extend,
-    "invite": actions.Invite,
+    "erase": steering.Erase,
+    "exclude": steering.Exclude,
+    "extend": steering.Extend,
+    "invite": steering.Invite,
     "launch": paying.Launch,
-    "pause": actions.Pause,
-    "put-back": actions.PutBack,
-    "reinstate": actions.Reinstate,
+    "pause": steering.Pause,
+    "put-back": steering.PutBack,
+    "reinstate": steering.Reinstate,
     "reject": paying.Reject,
     "request-return": paying.RequestReturn,
-    "resume": actions.Resume,
+    "resume": steering.Resume,
     "settle": paying.Settle,
     "share": actions.Share,
-    "sync": actions.Sync,
+    "sync": steering.Sync,
     "thaw": paying.Thaw,
     "top-up": paying.TopUp,
-    "withdraw": actions.Withdraw,
+    "withdraw": steering.Withdraw,
 }
 BY_STATE = {
     "draft": ["launch"],
@@ -83,7 +82,7 @@ def live(request: HttpRequest, name: str) -> HttpResponse:
         return render(request, "studies/progress.html", context)
     if study.state == Study.State.DRAFT:
         context["plan"] = caching.current(
-            study, "plan", lambda: planning.plan(study, planning.stored_offers(study))
+            study, "plan", lambda: planning.plan(study, pricing.stored_offers(study))
         )
     if crowd.channel != "link" and study.endpoint != Study.BY_FILES:
         context["money"] = status.money_status(study)
@@ -113,8 +112,3 @@ def raters(request: HttpRequest, name: str) -> HttpResponse:
     context = {"header": grid.header, "rows": list(zip(shown, grid.rows, strict=True))}
     paging = {"page": page, "pages": max(1, -(-len(rows) // SHOWN))}
     return render(request, "studies/raters.html", heading(request, study) | context | paging)
-
-
-def ledger_file(request: HttpRequest, name: str) -> StreamingHttpResponse:
-    rows = ledger.rows(web.viewed(request, Study, name))
-    return web.download(f"{name}-ledger.csv", csv_chunks(ledger.COLUMNS, rows))

@@ -11,7 +11,7 @@ from hits import (
     launching,
     ledger,
     money,
-    planning,
+    pricing,
     reviewing,
     status,
     thawing,
@@ -29,7 +29,7 @@ class Launch(Action):
     def prepare(self) -> None:
         self.offers, self.agreed = launching.quote(self.target), True
         if self.offers:
-            self.grid = planning.cost_grid(self.target, self.offers)
+            self.grid = pricing.cost_grid(self.target, self.offers)
             question = f"This publishes the study on {self.target.spec.crowd.channel}."
             self.agreed = self.confirms(sum(offer.price for offer in self.offers), question)
 

@@ -1,27 +1,24 @@
-"""A study's results, the items behind them, and their downloads."""
+"""A study's results, their plots, and the items behind them."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
 import polars as pl
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from evalsite import web
 from evalsite.tables.grids import Grid
-from hits.exporting import export_csv
 from hits.models import Study
-from hits.reports import archives, disputes, methods, tables
+from hits.reports import disputes, methods
 from hits.reports.fetching import REMEMBERED, facets_of
 from hits.reports.formats import FORMATS
 from hits.reports.results import study_report
 from hits.reports.shapes import BatchResult, Report
 from hits.site import caching
 from hits.site.live import heading
-from hits.studyfile import as_toml
 
 ITEMS = 50
 
@@ -54,7 +51,7 @@ def results(request: HttpRequest, name: str) -> HttpResponse:
     study, by = web.viewed(request, Study, name), request.GET.get("by", "")
     found, sections = current_report(study, [by] if by else []), []
     for index, batch in enumerate(found.batches):
-        part = tables.section(found, batch)
+        part = sections.section(found, batch)
         further = [(title, linked(grid, index, batch, by)) for title, grid in part.further]
         sections.append(replace(part, grid=linked(part.grid, index, batch, ""), further=further))
     context = {
@@ -115,25 +112,3 @@ def plot(request: HttpRequest, name: str, index: int, plot: str, kind: str) -> H
     response = HttpResponse(content, content_type=content_type)
     response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
     return response
-
-
-def report(request: HttpRequest, name: str, format: str) -> StreamingHttpResponse:
-    study, by = web.viewed(request, Study, name), request.GET.get("by", "")
-    if not (kind := FORMATS.get(format)):
-        raise Http404
-    return web.download(
-        f"{name}.{kind.extension}", [kind.write(current_report(study, [by] if by else []))]
-    )
-
-
-def ratings(request: HttpRequest, name: str) -> StreamingHttpResponse:
-    return web.download(f"{name}-ratings.csv", export_csv(web.viewed(request, Study, name)))
-
-
-def archive(request: HttpRequest, name: str) -> StreamingHttpResponse:
-    archives.write(web.viewed(request, Study, name), content := io.BytesIO())
-    return web.download(f"{name}.zip", [content.getvalue()])
-
-
-def study_file(request: HttpRequest, name: str) -> StreamingHttpResponse:
-    return web.download(f"{name}.toml", [as_toml(web.managed(request, Study, name).spec)])

@@ -10,7 +10,7 @@ from django.test import Client
 from django.urls import get_resolver
 
 from evalsite import accounts, acting, jobs
-from evalsite.middleware import HideLinks
+from evalsite.logs import HideLinks
 from hits import launching
 from hits.models import Study
 from hits.site.live import ACTIONS

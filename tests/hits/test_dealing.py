@@ -6,7 +6,7 @@ from django.db import IntegrityError, connection, transaction
 from django.db.models import F
 
 from evalsite.errors import InputError
-from hits import dealing, launching, lifecycle, simulation
+from hits import dealing, deleting, launching, lifecycle, simulation, withdrawing
 from hits.dealing import deal
 from hits.models import REPORTED, Assignment, Item, Rating, Study
 from hits.recording import record_page
@@ -107,11 +107,11 @@ def test_a_reported_item_goes_to_someone_else_unless_it_is_withdrawn(db):
     batch = live_batch(items=2, raters=1)
     reporter = rate_all(batch, REPORTED)
     kept, withdrawn = batch.items.order_by("number")
-    lifecycle.withdraw(batch.study, withdrawn.number)
+    withdrawing.withdraw(batch.study, withdrawn.number)
     assert deal(batch, reporter) is None
     other = rate_all(batch, "4")
     assert [rating.item for rating in other.ratings.all()] == [kept]
-    lifecycle.withdraw(batch.study, withdrawn.number, withdrawn=False)
+    withdrawing.withdraw(batch.study, withdrawn.number, withdrawn=False)
     rate_all(batch, "4", other)
     assert_exactly_n(batch)
 
@@ -159,7 +159,7 @@ def test_only_a_study_without_peoples_work_can_be_deleted(db):
     rate_all(real, "4")
     lifecycle.close(real.study)
     simulation.simulate(rehearsal.study)
-    lifecycle.delete(rehearsal.study)
+    deleting.delete_study(rehearsal.study)
     with pytest.raises(InputError, match="is kept"):
-        lifecycle.delete(real.study)
+        deleting.delete_study(real.study)
     assert (Study.objects.get().name, Rating.objects.count()) == ("real", 20)

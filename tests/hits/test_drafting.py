@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from evalsite.errors import InputError
-from hits import planning
+from hits import planning, pricing
 from hits.creation import create_study
 from hits.drafting import draft_from_file
 from hits.models import Study
@@ -22,7 +22,7 @@ def objects(systems, **settings):
 
 def plan(systems, **settings):
     draft = make_draft(systems, **settings)
-    return planning.plan_text(draft.study, planning.drafted_offers(draft))
+    return planning.plan_text(draft.study, pricing.drafted_offers(draft))
 
 
 def test_the_sample_is_the_same_on_any_machine_and_database(db):

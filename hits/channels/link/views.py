@@ -57,11 +57,11 @@ def rate(request: HttpRequest, key: str, token: str) -> HttpResponse:
         return gate
     crowd = batch.study.spec.crowd
     can_finish = bool(crowd.completion_code or crowd.completion_url)
-    progress = hosted.Progress(0, batch.most_per_rater, can_finish)
+    sitting = hosted.Sitting(0, batch.most_per_rater, can_finish)
     if request.method == "POST":
-        return hosted.submit(request, batch, rater, progress)
+        return hosted.submit(request, batch, rater, sitting)
     if "finish" not in request.GET and (page := next_page(batch, rater)):
-        return hosted.show(request, batch, page, progress)
+        return hosted.show(request, batch, page, sitting)
     return finish(request, batch, rater)
 
 

@@ -13,6 +13,7 @@ from hits.channels.mturk import (
     fees,
     paying,
     publishing,
+    qualifications,
     questions,
     reconciling,
     replacing,
@@ -60,7 +61,7 @@ class MTurk(Channel):
         paying.decide(self)
         paying.pay_bonuses(self)
         if self.is_live():
-            publishing.keep_out(self)
+            qualifications.keep_out(self)
         if grown := replacing.replace(self):
             watching.watch(self, set(grown))
         publishing.publish(self)

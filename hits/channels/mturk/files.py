@@ -15,7 +15,7 @@ from django.template.loader import render_to_string
 from evalsite.errors import InputError
 from evalsite.tables.reading import TableFile
 from evalsite.tables.writing import csv_text
-from hits import launching, lifecycle, money, pages, planning
+from hits import launching, lifecycle, money, pages, pricing
 from hits.channels import demand
 from hits.channels.base import Channel
 from hits.channels.mturk import collecting, questions, results
@@ -51,7 +51,7 @@ def uploads(study: Study) -> list[Upload]:
             offers = [
                 questions.offer(batch, size, raters)
                 for batch in study.batches.all()
-                for size in questions.page_sizes(batch, planning.shown_items(batch))
+                for size in questions.page_sizes(batch, pricing.shown_items(batch))
             ]
             Posting.objects.bulk_create(launching.postings(offers), batch_size=500)
             study.endpoint = Study.BY_FILES

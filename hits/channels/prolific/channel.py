@@ -9,7 +9,7 @@ from evalsite.errors import InputError
 from hits import bonuses, ledger, money
 from hits.channels import calling, demand
 from hits.channels.base import Account, Channel, Offer, Worded
-from hits.channels.prolific import account, api, collecting, paying, publishing, reconciling
+from hits.channels.prolific import account, api, collecting, drafts, paying, publishing, reconciling
 from hits.models import Batch, Bonus, Posting, Study, Submission
 
 State = Submission.State
@@ -89,7 +89,7 @@ class Prolific(Channel):
         is_live, is_closed = self.is_live(), self.study.state == Study.State.CLOSED
         if not posting.remote_id and is_live:
             self.require_address()
-            publishing.create_draft(self, posting)
+            drafts.create_draft(self, posting)
         if not posting.remote_id:
             return self.book(posting, ended=is_closed)
         has_stopped = posting.ended

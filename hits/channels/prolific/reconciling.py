@@ -4,7 +4,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from hits import bonuses, launching, ledger
-from hits.channels.prolific import account, api, collecting, paying, publishing
+from hits.channels.prolific import account, api, collecting, drafts, paying
 from hits.models import Batch, Bonus, Posting, Submission
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def reconcile(channel: "Prolific") -> None:
 
 def published(channel: "Prolific", batch: Batch) -> Posting | None:
     posting = batch.postings.first() or launching.posting(channel.offers(batch, ())[0], [])
-    posting.remote_id = posting.remote_id or publishing.find(channel.study, posting)
+    posting.remote_id = posting.remote_id or drafts.find(channel.study, posting)
     if not posting.remote_id or posting.deleted:
         return None
     remote = api.call("GET", f"studies/{posting.remote_id}/")
@@ -32,7 +32,7 @@ def published(channel: "Prolific", batch: Batch) -> Posting | None:
         posting.places = posting.offered = remote["total_available_places"]
         posting.price = account.price(posting.reward, posting.places)
     posting.save() if posting.pk else channel.adopt(posting)
-    publishing.group_of(channel, posting, remote)
+    drafts.group_of(channel, posting, remote)
     return posting
 
 

@@ -45,11 +45,11 @@ def rate(request: HttpRequest, key: str, token: str) -> HttpResponse:
         return hosted.notice(request, "failed-quiz", panel="Prolific")
     if gate := quiz.gate(request, batch, session.rater):
         return gate
-    progress = hosted.Progress(sessions.answered_before(batch, session), batch.session_items)
+    sitting = hosted.Sitting(sessions.answered_before(batch, session), batch.session_items)
     if request.method == "POST":
-        return hosted.submit(request, batch, session.rater, progress)
+        return hosted.submit(request, batch, session.rater, sitting)
     if page := sessions.next_page(batch, session):
-        return hosted.show(request, batch, page, progress)
+        return hosted.show(request, batch, page, sitting)
     return finish(request, session)
 
 

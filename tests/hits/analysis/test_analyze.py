@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from evalsite.errors import InputError
-from hits import exclusion, launching, lifecycle
+from hits import exclusion, launching, withdrawing
 from hits.analysis.analyzing import analyze
 from hits.analysis.columns import Options
 from hits.exporting import export_csv
@@ -143,7 +143,7 @@ def awkward_study(db):
     launching.launch(study)
     raters = [rate_all(study.batches.get(), lambda _: chance.choice("4431")) for _ in range(3)]
     exclusion.exclude(raters[0], "Careless.")
-    lifecycle.withdraw(study, 2)
+    withdrawing.withdraw(study, 2)
     return study
 
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.test import Client
 
-from hits import exclusion, launching, ledger, lifecycle, recording, syncing
+from hits import exclusion, launching, ledger, lifecycle, recording, syncing, withdrawing
 from hits.channels import channel_of
 from hits.models import Rating, Study
 from hits.reports.results import study_report
@@ -96,7 +96,7 @@ def test_an_excluded_raters_work_is_replaced_and_still_paid(crowd, study):
 def test_a_withdrawn_item_is_shown_to_nobody_else(crowd, study):
     launching.launch(study)
     work(crowd, study, "a")
-    item = lifecycle.withdraw(study, 3)
+    item = withdrawing.withdraw(study, 3)
     syncing.sync(study)
     work(crowd, study, "bcde")
     assert item.ratings.count() == 1

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.test import Client
 
-from hits import launching, lifecycle
+from hits import launching, withdrawing
 from hits.channels.link import raters
 from hits.models import Assignment, Rater, Rating
 from tests.factories import live_batch, make_study, make_system, soup
@@ -86,7 +86,7 @@ def test_an_item_withdrawn_from_an_open_page_needs_no_answer(db):
     batch = live_batch(items=2)
     path = consent(batch)
     get(path)
-    lifecycle.withdraw(batch.study, 1)
+    withdrawing.withdraw(batch.study, 1)
     page = get(path)
     assert len(page.select("fieldset")) == 1
     assert soup(post(path, filled(page))).form is None

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from evalsite.errors import InputError
-from hits import bonuses, exclusion, launching, ledger, lifecycle, status, syncing, wages
+from hits import bonuses, deleting, exclusion, launching, ledger, lifecycle, status, syncing, wages
 from hits.models import Bonus, Rating
 from tests.factories import assert_books_agree, assert_exactly_n, eventually, paid_study
 from tests.markets.prolific import PUBLIC_URL
@@ -204,7 +204,7 @@ def test_a_study_refuses_another_endpoint_and_a_simulation(market, evalsite, mon
     with pytest.raises(InputError, match=f"was launched at {market.address}"):
         syncing.sync(study)
     with suppress(InputError):
-        lifecycle.delete(study)
+        deleting.delete_study(study)
     assert study.ledger.exists()
 
 

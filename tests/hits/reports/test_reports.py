@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 
-from hits import launching, lifecycle, simulation
+from hits import launching, simulation, withdrawing
 from hits.exporting import export_csv
 from hits.reports.formats import FORMATS
 from hits.reports.results import study_report
@@ -124,7 +124,7 @@ def test_a_simulated_study_says_so_everywhere(study, researcher):
 
 def test_a_withdrawn_item_enters_no_number(study):
     cast_votes(study)
-    lifecycle.withdraw(study, study.batches.get().items.get(text__contains="bad").number)
+    withdrawing.withdraw(study, study.batches.get().items.get(text__contains="bad").number)
     [batch] = reported(study)["batches"]
     assert (batch["ratings"], batch["systems"][0]["items"], batch["systems"][0]["withdrawn"]) == (
         12,

@@ -14,7 +14,7 @@ from evalsite import accounts, jobs
 from evalsite.errors import InputError
 from evalsite.models import Job
 from generation.models import System
-from hits import erasing, exclusion, extending, launching, lifecycle, syncing
+from hits import deleting, erasing, exclusion, extending, launching, lifecycle, syncing, withdrawing
 from hits.models import Rating, Study
 from hits.reports.results import study_report
 from tests.factories import (
@@ -92,7 +92,7 @@ def test_results_are_never_stale(researcher):
     assert precision() is None
     first = rate_all(batch, lambda text: "4" if "thing0" in text else "1")
     assert precision() == 0.5
-    lifecycle.withdraw(batch.study, batch.items.get(text__contains="thing1").number)
+    withdrawing.withdraw(batch.study, batch.items.get(text__contains="thing1").number)
     assert precision() == 1
     exclusion.exclude(first, "Careless.")
     assert precision() is None
@@ -148,7 +148,7 @@ def test_erasing_waits_until_the_rater_is_paid_and_keeps_the_ledger(market):
     assert f"'{outside_id}'" not in str([*study.raters.values(), *Study.objects.values()])
     assert_books_agree(study, market)
     with pytest.raises(InputError, match="spent money"):
-        lifecycle.delete(study, with_ratings=True)
+        deleting.delete_study(study, with_ratings=True)
 
 
 def test_deleting_needs_the_name_and_spares_what_is_in_use(researcher):

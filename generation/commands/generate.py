@@ -4,54 +4,17 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Option
 
-from evalsite import working
 from evalsite.errors import InputError
-from evalsite.models import Job
 from evalsite.tables.reading import read_list
-from evalsite.terminal import note, progress_bar, say
-from generation import checkpoints, inputs, kinds, sentences
-from generation.commands.systems import comma_list, labelled, summary
+from evalsite.tables.text import comma_list
+from evalsite.terminal import note, say
+from generation import inputs, kinds, sentences
+from generation.commands.options import Intents, Model, Queue, finish, labelled, queue_name
+from generation.commands.systems import summary
 from generation.generating import start_generation
 from generation.models import System
-from generation.neural.settings import Schedule, Scoring
+from generation.neural.settings import Scoring
 from generation.requests import Request, predicates_for
-
-Model = Annotated[str, Option(help="A trained name, a folder or a hub id.")]
-Queue = Annotated[bool, Option("--queue", help="Hand the job to the Celery workers.")]
-Intents = Annotated[
-    str, Option(help="Each premise's xIntent: `file` for the data's own, or a knowledge model.")
-]
-
-
-def train(
-    name: str,
-    recipe: Annotated[Literal["comet", "premise", "paracomet"], Option()],
-    model: Model,
-    data: Annotated[str, Option(help="A file that `import` reads, or a system's name.")],
-    predicates: Annotated[str, Option(help="Only these, with commas; `paper` for its 13.")] = "",
-    intents: Intents = "",
-    steps: Annotated[int | None, Option(min=1, help="Train this many batches.")] = None,
-    epochs: Annotated[float, Option(min=0.001)] = Schedule.epochs,
-    batch_size: Annotated[int, Option(min=1)] = Schedule.batch_size,
-    learning_rate: Annotated[float, Option(min=0)] = Schedule.learning_rate,
-    seed: Annotated[int, Option(min=0, max=2**32 - 1)] = Schedule.seed,
-    queue: Queue = False,
-) -> None:
-    """Fine-tune a language model, and keep it under NAME. Run it again to resume."""
-    from generation import recipes, training  # deferred: polars
-
-    chosen = inputs.spelled([]) if predicates == "paper" else comma_list(predicates)
-    system = None if Path(data).exists() else System.ready().filter(name=data).first()
-    lesson = recipes.lesson(recipe, system or Path(data), chosen, intents)
-    schedule = Schedule(epochs, steps, batch_size, learning_rate, seed)
-    job = training.start_training(name, recipe, model, lesson, schedule, intents, "gpu" * queue)
-    if finish(job, "Training"):
-        record = checkpoints.record(name)
-        say(f"Trained '{name}', in {checkpoints.trained_folder(name)}")
-        if (loss := record["validation_loss"]) is not None:
-            note(f"Kept step {record['best_step']:,}, whose validation loss is {loss:.3f}.")
-        if record["too_long"]:
-            note(f"Examples left out, as too long for the model: {record['too_long']:,}.")
 
 
 def generate(
@@ -114,7 +77,7 @@ def generate(
     if full_sentences:
         given = only_full_sentences(given)
     request = Request(kind.name, model, prompt, intents, scoring, beams, max_tokens, dtype)
-    if finish(start_generation(name, request, given, "gpu" * queue, origin), "Generating"):
+    if finish(start_generation(name, request, given, queue_name(queue), origin), "Generating"):
         system = System.named(name)
         say(summary(system))
         if (too_long := system.provenance["too_long"])["count"]:
@@ -129,13 +92,3 @@ def only_full_sentences(given: list[inputs.Input]) -> list[inputs.Input]:
     kept = [row for row in given if whole(row["premise"]) and whole(row["claim"])]
     note(f"Arguments left out, as not two full sentences: {len(given) - len(kept):,}.")
     return kept
-
-
-def finish(job: Job, title: str) -> bool:
-    """Runs the job here and returns True, unless it is the workers'."""
-    if job.queue:
-        say(f"Queued as job {job.pk}, for the workers of the gpu queue. `evalsite jobs` shows it.")
-        return False
-    with progress_bar(title) as progress:
-        working.run_here(job, progress)
-    return True

@@ -1,0 +1,42 @@
+"""A study's files."""
+
+import io
+
+from django.http import Http404, HttpRequest, StreamingHttpResponse
+
+from evalsite import web
+from evalsite.tables.writing import csv_chunks
+from hits import ledger
+from hits.exporting import export_csv
+from hits.models import Study
+from hits.reports import archives
+from hits.reports.formats import FORMATS
+from hits.site.results import current_report
+from hits.studyfile import as_toml
+
+
+def report(request: HttpRequest, name: str, format: str) -> StreamingHttpResponse:
+    study, by = web.viewed(request, Study, name), request.GET.get("by", "")
+    if not (kind := FORMATS.get(format)):
+        raise Http404
+    return web.download(
+        f"{name}.{kind.extension}", [kind.write(current_report(study, [by] if by else []))]
+    )
+
+
+def ratings(request: HttpRequest, name: str) -> StreamingHttpResponse:
+    return web.download(f"{name}-ratings.csv", export_csv(web.viewed(request, Study, name)))
+
+
+def archive(request: HttpRequest, name: str) -> StreamingHttpResponse:
+    archives.write(web.viewed(request, Study, name), content := io.BytesIO())
+    return web.download(f"{name}.zip", [content.getvalue()])
+
+
+def study_file(request: HttpRequest, name: str) -> StreamingHttpResponse:
+    return web.download(f"{name}.toml", [as_toml(web.managed(request, Study, name).spec)])
+
+
+def ledger_file(request: HttpRequest, name: str) -> StreamingHttpResponse:
+    rows = ledger.rows(web.viewed(request, Study, name))
+    return web.download(f"{name}-ledger.csv", csv_chunks(ledger.COLUMNS, rows))
