@@ -18,7 +18,7 @@ MARKERS = "osD^vP*X<"
 def literal(text: str) -> str:
     """Between dollar signs matplotlib would read mathematics, and it hides a label after `_`."""
     text = text if len(text) <= 50 else text[:49] + "…"
-    return " " * text.startswith("_") + text.replace("$", r"\$")
+    return (f" {text}" if text.startswith("_") else text).replace("$", r"\$")
 
 
 def style(index: int) -> dict[str, Any]:

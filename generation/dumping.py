@@ -16,7 +16,8 @@ def dump_csv(system: System) -> Iterator[str]:
     if "dataset" in system.columns:
         fields["dataset"] = "dataset"
     keys = [key for key in system.columns if key != "dataset"]
-    stored = system.candidates.order_by("pk").values_list(*fields, *["metadata"] * bool(keys))
+    wanted = [*fields, "metadata"] if keys else list(fields)
+    stored = system.candidates.order_by("pk").values_list(*wanted)
     rows = stored.iterator(CHUNK_ROWS)
     if keys:
         rows = ((*row, *map((metadata or {}).get, keys)) for *row, metadata in rows)

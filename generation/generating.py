@@ -52,13 +52,13 @@ def start_generation(
             for chunk in database.chunks(given, PROMPTS_PER_CHUNK[request.kind])
         ]
         job = jobs.submit(work, [*parts, jobs.Part(finish, last=True)], queue)
-        has_datasets = any(row.get("dataset") for row in given)
+        columns = ["dataset"] if any(row.get("dataset") for row in given) else []
         System.objects.create(
             name=name,
             kind=request.kind,
             job=job,
             predicates=sorted({row["predicate"] for row in given if request.kind == "assertion"}),
-            columns=["dataset"] * has_datasets + ["xintent"] * request.uses_intents,
+            columns=[*columns, "xintent"] if request.uses_intents else columns,
             provenance={"inputs": {"count": len(given), "sha256": digest, **(origin or {})}},
         )
     return job

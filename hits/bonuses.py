@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from evalsite.errors import InputError
-from hits import ledger, log, syncing
+from hits import ledger, log, money, syncing
 from hits.channels.base import Channel
 from hits.models import Bonus, Rater, Rating, Study, Submission
 
@@ -50,7 +50,7 @@ def pay_for_work(channel: Channel, session: Submission) -> None:
     sent = (
         asked if session.finished else Rating.objects.filter(assignment__submission=session).count()
     )
-    amount = min(posting.reward, -(-posting.reward * sent // asked))
+    amount = min(posting.reward, money.share(posting.reward, sent, asked))
     add(
         channel, Bonus(submission=session, kind=Bonus.Kind.WORK, amount=amount, reason="Your work.")
     )

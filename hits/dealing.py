@@ -33,8 +33,8 @@ class Page:
 
     @property
     def answered(self) -> int:
-        submitted = self.state == Assignment.State.SUBMITTED
-        return self.answered_before + len(self.items) * submitted
+        is_sent = self.state == Assignment.State.SUBMITTED
+        return self.answered_before + (len(self.items) if is_sent else 0)
 
 
 def as_page(row: Any) -> Page:

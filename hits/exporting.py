@@ -5,7 +5,6 @@ from functools import cache
 
 from evalsite.database import CHUNK_ROWS
 from evalsite.tables.writing import csv_cell, csv_text
-from generation.models import System
 from hits.models import Batch, Pick, Rating, Study
 
 HEADER = [
@@ -66,7 +65,7 @@ def batch_csv(batch: Batch, real_ids: bool) -> Iterator[str]:
 
 def systems_of(batch: Batch, ids: tuple[int, int]) -> dict[int, str]:
     """The `systems` cell of each item in this range of ids."""
-    names = dict(System.objects.filter(name__in=batch.study.spec.systems).values_list("pk", "name"))
+    names = dict(batch.study.systems().values_list("pk", "name"))
     cell = cache(lambda systems: csv_cell("|".join(names[pk] for pk in sorted(set(systems)))))
     found: dict[int, tuple[int, ...]] = {}
     picks = Pick.objects.filter(item__id__range=ids, system__in=names)

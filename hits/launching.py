@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from evalsite.errors import InputError
-from hits import ledger, lifecycle, log, money, pricing, syncing
+from hits import ledger, lifecycle, log, pricing, syncing
 from hits.channels.base import Offer
 from hits.models import Batch, Posting, Study
 
@@ -26,7 +26,7 @@ def quote(study: Study) -> list[Offer]:
             f"The study is in {crowd.currency}, and the {crowd.channel} account is in "
             f'{account.currency}. Create it again with currency = "{account.currency}".'
         )
-    if money.cents(crowd.hourly) < account.least_hourly:
+    if crowd.hourly_cents < account.least_hourly:
         raise InputError(
             f"{crowd.channel} requires at least {study.show(account.least_hourly)} an hour. "
             "Create the study again with a higher `hourly`."

@@ -121,7 +121,9 @@ def end_bonus(study: Study, bonus: Bonus, paid: bool) -> None:
         unsettled = (Bonus.State.PLANNED, Bonus.State.ATTEMPTED)
         bonus.state = Bonus.State.PAID if paid else Bonus.State.CANCELLED
         if Bonus.objects.filter(pk=bonus.pk, state__in=unsettled).update(state=bonus.state):
-            study.ledger.filter(bonus=bonus).update(spent=F("committed") * int(paid), committed=0)
+            study.ledger.filter(bonus=bonus).update(
+                spent=F("committed") if paid else 0, committed=0
+            )
 
 
 def rows(study: Study, latest: int | None = None) -> list[tuple[object, ...]]:

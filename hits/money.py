@@ -3,6 +3,7 @@
 import math
 import re
 from decimal import Decimal
+from fractions import Fraction
 
 from evalsite.errors import InputError
 
@@ -21,6 +22,11 @@ def typed(text: str) -> int:
 def wage(seconds: float, hourly_cents: int) -> int:
     """The pay for this much work, rounded in the rater's favour."""
     return math.ceil(Decimal(str(round(seconds, 6))) * hourly_cents / 3600)
+
+
+def share(amount: int, part: int, whole: int) -> int:
+    """Rounded up."""
+    return math.ceil(Fraction(amount * part, whole))
 
 
 def units(amount: int) -> str:

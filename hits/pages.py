@@ -30,26 +30,40 @@ class ShownItem:
     feedback: str = ""
 
 
+@dataclass(frozen=True)
+class Layout:
+    """How a batch shows any item, stored or not."""
+
+    kind: Kind
+    options: tuple[tuple[Option, str], ...]
+
+    @classmethod
+    def of(cls, batch: Batch) -> "Layout":
+        return cls(KINDS[batch.study.kind], tuple(batch.question.keyed_options()))
+
+    def item(
+        self, slot: int, text: str, parts: Sequence[str] | None, answer: str | None = None
+    ) -> ShownItem:
+        shown = [Part("", text, judged=False)]
+        if parts:
+            labelled = enumerate(zip(self.kind.labels, parts, strict=True))
+            shown = [Part(label, part, at == self.kind.judged) for at, (label, part) in labelled]
+        return ShownItem(shown, answer, choices(self.options, slot, answer))
+
+
 def shown_items(
     batch: Batch, item_ids: Sequence[int], answers: Mapping[int, str] | None = None
 ) -> list[ShownItem]:
     """The page's items, less any that were withdrawn since it was dealt."""
-    kind = KINDS[batch.study.kind]
     sql = "SELECT id, text, CAST(parts AS text) FROM hits_item WHERE id IN %s AND NOT withdrawn"
-    parts = {pk: parts_of(kind, text, stored) for pk, text, stored in query(sql, list(item_ids))}
-    options, answers = tuple(batch.question.keyed_options()), answers or {}
+    rows = query(sql, list(item_ids))
+    stored = {pk: (text, parts and json.loads(parts)) for pk, text, parts in rows}
+    layout, answers = Layout.of(batch), answers or {}
     return [
-        ShownItem(parts[pk], answers.get(pk), choices(options, slot, answers.get(pk)))
+        layout.item(slot, *stored[pk], answers.get(pk))
         for slot, pk in enumerate(item_ids, 1)
-        if pk in parts
+        if pk in stored
     ]
-
-
-def parts_of(kind: Kind, text: str, stored: str | None) -> list[Part]:
-    if not stored:
-        return [Part("", text, judged=False)]
-    labelled = zip(kind.labels, json.loads(stored), strict=True)
-    return [Part(label, part, at == kind.judged) for at, (label, part) in enumerate(labelled)]
 
 
 @lru_cache(maxsize=4096)  # the same on every page, and otherwise most of the cost of rendering one

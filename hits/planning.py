@@ -51,7 +51,7 @@ def batch_plan(batch: Batch) -> BatchPlan:
     summary, spec = Summary.model_validate(batch.sampling), batch.spec
     grouping = [spec.by.capitalize()] if spec.by else []
     rows = [
-        [*[pool.group] * len(grouping), pool.system, f"{pool.size:,}", f"{pool.sampled:,}"]
+        [*([pool.group] if spec.by else ()), pool.system, f"{pool.size:,}", f"{pool.sampled:,}"]
         for pool in summary.pools
     ]
     grid = Grid([*grouping, "System", "Pool", "Sampled"], rows, len(grouping) + 1)
@@ -80,7 +80,7 @@ def batch_plan(batch: Batch) -> BatchPlan:
 
 def comparisons(batch: Batch, summary: Summary) -> int:
     groups = len({pool.group for pool in summary.pools})
-    return math.comb(len(batch.study.spec.systems), 2) * (groups + (groups > 1))
+    return math.comb(len(batch.study.spec.systems), 2) * (groups + 1 if groups > 1 else 1)
 
 
 def power_notes(batch: Batch, summary: Summary) -> list[str]:
@@ -127,6 +127,6 @@ def crowd_notes(study: Study, offers: Sequence[Offer]) -> list[str]:
 def identity_note(study: Study, verified: bool) -> str:
     if not verified:
         return "Raters are self-declared: an open link cannot prove that they are distinct people."
-    if study.spec.crowd.channel == "link" and not study.endpoint:
+    if not study.spec.crowd.is_paid and not study.endpoint:
         return "Raters are verified: each has a personal invitation."
     return "Raters are verified: each has their own account on the marketplace."

@@ -60,11 +60,11 @@ def cost_grid(study: Study, offers: Sequence[Offer]) -> Grid:
             f"{sum(batch.size for batch in batches):,}",
             f"{sum(map(ratings, batches)):,}",
             f"{sum(offer.seconds * offer.places for offer in included) / 3600:,.1f}",
-            *paid * channel.pays,
+            *(paid if channel.pays else ()),
             study.show(total),
         ]
 
     rows = [row(group[0].batch.name, group) for group in by_batch(offers)]
     rows += [row("Total", offers)] if len(rows) > 1 else []
-    paid = [channel.unit, "Reward", "Rewards", "Fees"] * channel.pays
+    paid = [channel.unit, "Reward", "Rewards", "Fees"] if channel.pays else []
     return Grid(["Batch", "Items", "Ratings", "Hours", *paid, "Cost"], rows)

@@ -28,7 +28,7 @@ class Conduct:
 
 def with_sides(batch: Batch, ratings: pl.DataFrame) -> pl.DataFrame:
     """`fair` ones can be set against the other ratings of their item."""
-    sides = pl.Series([option.side for option in batch.question.option], dtype=pl.Categorical)
+    sides = pl.Series(list(batch.question.sides.values()), dtype=pl.Categorical)
     answers = ratings["answer"].to_physical()
     fair = pl.lit(True)
     if batch.study.spec.crowd.stop_when_decided:

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 import pydantic
@@ -61,6 +63,16 @@ class Question(Section):
     @property
     def values(self) -> list[str]:
         return [option.value for option in self.option]
+
+    @property
+    def sides(self) -> dict[str, str]:
+        """By value."""
+        return {option.value: option.side for option in self.option}
+
+    def count_sides(self, answers: Iterable[str]) -> tuple[int, int]:
+        """How many are positive, and how many negative."""
+        often = Counter(map(self.sides.get, answers))
+        return often["positive"], often["negative"]
 
     def scale(self) -> list[float]:
         """The options that do not abstain, as numbers: their values, or else their positions."""

@@ -51,7 +51,7 @@ def batch_is_open(batch: Batch) -> bool:
 
 def begin(study: Study) -> None:
     with study.locked():
-        if study.spec.crowd.channel != "link" or study.endpoint:
+        if study.spec.crowd.is_paid or study.endpoint:
             raise InputError(
                 f"{study.name} is on a paid channel, so it cannot be simulated. Rehearse on "
                 "`link`, or on `mturk-sandbox` with `evalsite sandbox --workers 10`."

@@ -8,7 +8,7 @@ from statistics import median
 
 from django.db.models import Count, F, Min, Q, Sum
 
-from hits import bonuses, ledger, money, reviewing, wages
+from hits import bonuses, ledger, reviewing, wages
 from hits.models import REPORTED, Assignment, Batch, Bonus, Item, Rating, Study, Submission
 
 
@@ -72,10 +72,10 @@ def money_status(study: Study) -> MoneyStatus:
         f"On {crowd.channel}: {study.show(books.spent)} spent, {study.show(books.committed)} "
         f"committed, {study.show(books.left)} left of {study.show(books.budget)}."
     ]
-    target = money.cents(crowd.hourly)
+    target = crowd.hourly_cents
     for batch in study.batches.all():
         if (hourly := wages.hourly_paid(batch)) is not None:
-            advice = f" A top-up makes it {study.show(target)}." * (hourly < target)
+            advice = f" A top-up makes it {study.show(target)}." if hourly < target else ""
             sentences.append(
                 f"Raters of {batch.name} got {study.show(hourly)} an hour, by median time.{advice}"
             )

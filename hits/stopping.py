@@ -17,15 +17,15 @@ def ask_again(batch: Batch, item_ids: Collection[int]) -> None:
     answers: dict[tuple[int, int], list[str]] = defaultdict(list)
     changed = defaultdict(list)
     for item, wanted, answer in query(sql, list(item_ids)):
-        answers[item, wanted] += [answer] * (answer is not None)
-    sides = [set(batch.question.values_on(side)) for side in ("positive", "negative")]
+        answers[item, wanted] += [] if answer is None else [answer]
     raters, reopened = batch.study.spec.crowd.raters, []
     for (item, wanted), given in answers.items():
-        positive, negative = (sum(answer in side for answer in given) for side in sides)
-        is_open = not is_settled(positive, negative, len(given), raters)
-        if (now := max(batch.first_ratings, len(given) + is_open)) != wanted:
+        is_done = is_settled(*batch.question.count_sides(given), len(given), raters)
+        now = max(batch.first_ratings, len(given) if is_done else len(given) + 1)
+        if now != wanted:
             changed[now].append(item)
-            reopened += [item] * (now > wanted)
+        if now > wanted:
+            reopened.append(item)
     for wanted, ids in changed.items():
         query("UPDATE hits_item SET wanted = %s WHERE id IN %s", wanted, ids)
     requeue(batch, reopened)

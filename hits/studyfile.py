@@ -7,6 +7,7 @@ import tomli_w
 from pydantic import Field
 
 from evalsite.tomlfiles import Section
+from hits import money
 from hits.questions import Text
 
 Count = Annotated[int, Field(ge=1, le=10**9)]
@@ -76,6 +77,15 @@ class Crowd(Section):
     filters: dict[str, list[str] | Range] = {}
 
     @property
+    def is_paid(self) -> bool:
+        """Whether its raters come from a marketplace. Those at a link are paid outside evalsite."""
+        return self.channel != "link"
+
+    @property
+    def hourly_cents(self) -> int:
+        return money.cents(self.hourly)
+
+    @property
     def share(self) -> float:
         """The most of a batch's ratings that one rater may give."""
         return self.max_share or (0.05 if self.channel == "prolific" else 1)
@@ -90,7 +100,7 @@ class Crowd(Section):
                     f"`{key}` works only on {' and '.join(channels)}, not on {self.channel}. "
                     "Leave it out."
                 )
-        if self.channel != "link" and (self.budget is None or not self.hourly):
+        if self.is_paid and (self.budget is None or not self.hourly):
             raise ValueError(
                 f"{self.channel} pays raters, so it needs `budget`, and `hourly` above 0."
             )

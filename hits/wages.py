@@ -55,7 +55,7 @@ def hourly_paid(batch: Batch) -> int | None:
 
 def owed(study: Study) -> list[Bonus]:
     """The top-ups that bring each rater to the study's hourly pay, at the median pace."""
-    hourly, due = money.cents(study.spec.crowd.hourly), []
+    hourly, due = study.spec.crowd.hourly_cents, []
     reason = f"{TOP_UP} This brings it to {study.show(hourly)} an hour."
     for batch in study.batches.all():
         amounts: Counter[int] = Counter()

@@ -1,5 +1,6 @@
 """Small tables of finished text, set for a terminal or as Markdown."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -22,6 +23,15 @@ class Grid:
             [(cell, self.links.get((line, column), "")) for column, cell in enumerate(row)]
             for line, row in enumerate(self.rows)
         ]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def page_count(rows: int, per_page: int) -> int:
+    """An empty table has one."""
+    return max(1, math.ceil(rows / per_page))
 
 
 def width(text: str) -> int:

@@ -81,7 +81,7 @@ def ranked(
         found = found.filter(pl.any_horizontal(texts.str.contains(word, literal=True)))
     found = found.collect().lazy()  # so that the slower test below runs on few rows
     for word in plain(words).split():
-        edge = [r"\b" * bool(re.match(r"\w", letter)) for letter in (word[0], word[-1])]
+        edge = [r"\b" if re.match(r"\w", letter) else "" for letter in (word[0], word[-1])]
         whole = pl.escape_regex(word).join(edge)
         found = found.filter(pl.any_horizontal(texts.str.contains(whole)))
     return Result(found.select("id", "rank", "subject_rank").collect())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from evalsite.tables.grids import Grid
+from evalsite.tables.grids import Grid, counted, page_count
 from generation.browsing import faults, index, lookup
 from generation.models import Score, System
 
@@ -24,12 +24,12 @@ def page_grid(result: lookup.Result, page: int) -> Grid:
 
 
 def pages(result: lookup.Result) -> int:
-    return max(1, -(-result.frame.height // lookup.PAGE_ROWS))
+    return page_count(result.frame.height, lookup.PAGE_ROWS)
 
 
 def extent(result: lookup.Result, page: int) -> str:
     size = result.frame.height
-    return f"{size:,} result{'s' * (size != 1)}. Page {page:,} of {pages(result):,}."
+    return f"{counted(size, 'result')}. Page {page:,} of {pages(result):,}."
 
 
 def paraphrases(system: System) -> Score | None:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from evalsite.errors import InputError
-from evalsite.tables.grids import Grid, as_text
+from evalsite.tables.grids import Grid, as_text, counted
 from evalsite.terminal import note, progress_bar, say, write_file
 from generation.commands.options import labelled
 from generation.dumping import dump_csv
@@ -57,7 +57,7 @@ def partners(outputs: list[tuple[str, Path]], sources: list[str]) -> list[Path |
 
 def summary(system: System) -> str:
     failed = f", of which {system.failed:,} failed (no output)" if system.failed else ""
-    return f"{system.name}: {system.size:,} {system.kind}{'s' * (system.size != 1)}{failed}"
+    return f"{system.name}: {counted(system.size, system.kind)}{failed}"
 
 
 def systems(name: Annotated[str | None, typer.Argument()] = None) -> None:

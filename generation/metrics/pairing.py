@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evalsite.errors import InputError
-from generation.metrics.references import Reference
+from generation.metrics.references import Reference, input_key
 from generation.models import System
 from generation.pools import Member, standing
 
@@ -22,13 +22,8 @@ class Paired:
 def best_outputs(system: System) -> dict[tuple[str, str, str], Member]:
     """A failed candidate is an empty output."""
     members = map(Member._make, system.candidates.values_list(*Member._fields))
-    return {
-        (
-            one.dataset,
-            *(" ".join(part.casefold().split()) for part in (one.subject, one.predicate)),
-        ): one  # type: ignore[misc]
-        for one in sorted(members, key=standing, reverse=True)
-    }
+    best_last = sorted(members, key=standing, reverse=True)
+    return {input_key(one.dataset, one.subject, one.predicate): one for one in best_last}
 
 
 def pair(systems: Sequence[System], references: Sequence[Reference]) -> dict[str, Paired]:

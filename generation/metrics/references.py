@@ -17,6 +17,11 @@ CONCEPTS = ("concept", "subject")
 SENTENCES = ("sentence", "feature")
 
 
+def input_key(dataset: str, subject: str, predicate: str) -> tuple[str, str, str]:
+    """What joins references with candidates. Letter case and spacing do not matter."""
+    return dataset, " ".join(subject.casefold().split()), " ".join(predicate.casefold().split())
+
+
 def read_references(files: Sequence[tuple[str, Path]], kind: kinds.Kind) -> list[Reference]:
     """Those of a repeated input are pooled."""
     pooled: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
@@ -26,11 +31,7 @@ def read_references(files: Sequence[tuple[str, Path]], kind: kinds.Kind) -> list
         if not usable:
             raise InputError(f"{path}: found no references in it. Each needs its input and a text.")
         for dataset, subject, predicate, text in usable:
-            key = (
-                label or dataset,
-                *(" ".join(part.casefold().split()) for part in (subject, predicate)),
-            )
-            pooled[key[0], key[1], key[2]][text] = None
+            pooled[input_key(label or dataset, subject, predicate)][text] = None
     return [(*key, list(texts)) for key, texts in pooled.items()]
 
 

@@ -48,18 +48,14 @@ class Metrics(pydantic.BaseModel, frozen=True):
 
     def grids(self) -> list[tuple[str, Grid]]:
         """Each with its title."""
-        labelled = any(one.dataset for one in self.values)
+        first = 0 if any(one.dataset for one in self.values) else 1  # the column of data sets
         rows = [
-            [
-                *[dataset] * labelled,
-                system,
-                *(self.cell(dataset, system, name) for name in self.names),
-            ]
+            [dataset, system, *(self.cell(dataset, system, name) for name in self.names)][first:]
             for dataset, system in dict.fromkeys((one.dataset, one.system) for one in self.values)
         ]
-        header = [*["Dataset"] * labelled, "System"]
+        header = ["Dataset", "System"][first:]
         tests = [
-            [*[test.dataset] * labelled, test.a, test.b, test.name, f"{test.p:.2g}"]
+            [test.dataset, test.a, test.b, test.name, f"{test.p:.2g}"][first:]
             for test in self.tests
         ]
         found = [
@@ -79,17 +75,15 @@ class Metrics(pydantic.BaseModel, frozen=True):
             inputs = f"|inputs:{one.count:,}" if not one.curve and one.count else ""
             names[one.dataset, one.settings + inputs][one.name] = None
             ways[one.dataset, one.name].add((one.basis, one.settings))
-        unlike = dict.fromkeys(name for (_, name), found in ways.items() if len(found) > 1)
-        return [
-            *(
-                f"{', '.join(own)}{f' on {dataset}' * bool(dataset)}: {said}"
-                for (dataset, said), own in names.items()
-            ),
-            *(
+        notes = []
+        for (dataset, settings), own in names.items():
+            where = f" on {dataset}" if dataset else ""
+            notes.append(f"{', '.join(own)}{where}: {settings}")
+        for name in dict.fromkeys(name for (_, name), found in ways.items() if len(found) > 1):
+            notes.append(
                 f"{name} was scored in different ways, so it cannot be compared. Score again."
-                for name in unlike
-            ),
-        ]
+            )
+        return notes
 
 
 def stored(systems: Sequence[str]) -> Metrics:

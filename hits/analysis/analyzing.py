@@ -43,7 +43,7 @@ def analyze(paths: Sequence[Path], options: Options) -> Report:
     batches = [
         evidence(str(name), part, first, options, left_out) for (name,), part in parts.items()
     ]
-    notes = [SIMULATED] * simulated + first.notes
+    notes = [SIMULATED, *first.notes] if simulated else list(first.notes)
     if left_out := +left_out:
         notes.append(f"Left out: {', '.join(f'{n:,} {what}' for what, n in left_out.items())}.")
     origin = Origin(study=", ".join(path.name for path in paths), simulated=simulated, notes=notes)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from evalsite.errors import InputError, suggestion
 from evalsite.tables.reading import Table, TableFile
+from evalsite.tables.text import comma_list
 from hits.channels.mturk import results
 
 SLOT = "{n}"
@@ -64,8 +65,7 @@ class Reading:
 
 def names(text: str, header: Sequence[str] = ()) -> list[str]:
     text = text.strip().casefold()
-    parts = [text] if text in header else text.split(",")
-    return [part.strip() for part in parts if part.strip()]
+    return [text] if text and text in header else comma_list(text)
 
 
 def slot_numbers(name: str, header: Sequence[str]) -> list[str]:
@@ -104,8 +104,11 @@ def choose(path: Path, flag: str, found: list[str], header: Sequence[str]) -> st
     candidates = found or [name for name in header if name]
     patterns = [re.sub(r"\d+", SLOT, name, count=1) for name in candidates]
     shown = [p if patterns.count(p) > 2 else n for n, p in zip(candidates, patterns, strict=True)]
-    hint = " For one column per rater, give --label all of them, with commas." * (flag == "label")
-    hint += f" {SLOT} stands for the slot number." * (SLOT in "".join(shown))
+    hint = ""
+    if flag == "label":
+        hint += " For one column per rater, give --label all of them, with commas."
+    if SLOT in "".join(shown):
+        hint += f" {SLOT} stands for the slot number."
     raise InputError(
         f"{path}: it is unclear which column holds the {flag}. Pass --{flag} with one of: "
         f"{', '.join(list(dict.fromkeys(shown))[:60])}.{hint}"
@@ -128,12 +131,13 @@ def plan_reading(path: Path, options: Options) -> Reading:
         labels = wide
     labels = labels or [choose(path, "label", answers or usual("label"), header)]
     is_wide = len(labels) > 1
-    if len(raters) > 1 - is_wide:
+    if len(raters) > 1 or (raters and is_wide):
         raise InputError("--rater takes one column, and none if --label lists one for each rater.")
     if not raters and not is_wide:
         found = ["workerid"] if "workerid" in header else usual("rater")
         raters = [choose(path, "rater", found, header)] if found else []
-        notes += ["No column seems to name the raters. If one does, pass --rater."] * (not found)
+        if not found:
+            notes.append("No column seems to name the raters. If one does, pass --rater.")
     by_hit = not items and "hitid" in header
     if not items and not is_wide:
         items = ["hitid"] if by_hit else [choose(path, "item", usual("item"), header)]
@@ -168,6 +172,6 @@ def numbered(path: Path, slot: Slot, header: Sequence[str], by_hit: bool) -> lis
 
         items, facets = list(map(fill, slot.item)), list(map(fill, slot.facets))
         texts = fill(slot.label), fill(slot.rater), fill(slot.system)
-        return Slot(items, *texts, facets, number * by_hit, slot.own_rater)
+        return Slot(items, *texts, facets, number if by_hit else "", slot.own_rater)
 
     return list(map(filled, numbers)) or [slot]

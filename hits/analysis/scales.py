@@ -43,7 +43,8 @@ def listed(flag: str, text: str, seen: list[str], notes: list[str]) -> list[str]
             (j for j in joined if plain(j) in known and not NUMBER.fullmatch(plain(j))), pieces[0]
         )
         del pieces[: whole.count(",") + 1]
-        found += [known.get(plain(whole.strip()), whole.strip())] * bool(whole.strip())
+        if value := whole.strip():
+            found.append(known.get(plain(value), value))
     for value in (value for value in found if value not in seen):
         near = get_close_matches(value, [one for one in seen if one not in found], 1, 0.75)
         if near or (flag != "abstain" and set(found).isdisjoint(seen)):

@@ -14,7 +14,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from hits import dealing, money, pages, recording
+from hits import dealing, pages, recording
 from hits.models import Assignment, Batch, Rater, Study
 
 View = Callable[..., HttpResponse]
@@ -94,7 +94,7 @@ def terms(batch: Batch) -> dict[str, Any]:
         "per_page": min(batch.per_page, batch.size),
         "page_minutes": math.ceil(batch.per_page * batch.seconds_per_item / 60),
         "most_minutes": math.ceil(batch.most_per_rater * batch.seconds_per_item / 60),
-        "hourly": crowd.hourly and batch.study.show(money.cents(crowd.hourly)),
+        "hourly": crowd.hourly and batch.study.show(crowd.hourly_cents),
     }
 
 

@@ -1,13 +1,11 @@
 """The qualifying quiz on our own pages: two tries, with feedback."""
 
-import json
 from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 
 from evalsite import database
-from generation.kinds import KINDS
 from hits import pages
 from hits.models import Batch, QuizTry, Rater
 
@@ -24,7 +22,7 @@ def has_failed(batch: Batch, rater: Rater) -> bool:
 
 
 def wrong(batch: Batch, answers: list[str]) -> list[int]:
-    sides = {option.value: option.side for option in batch.question.option}
+    sides = batch.question.sides
     return [
         at for at, entry in enumerate(batch.quiz) if sides.get(answers[at]) != entry["expected"]
     ]
@@ -58,12 +56,10 @@ def page(
     last: QuizTry | None,
     incomplete: dict[int, str] | None = None,
 ) -> HttpResponse:
-    kind, options = KINDS[batch.study.kind], tuple(batch.question.keyed_options())
-    missed, items = wrong(batch, last.answers) if last else [], []
+    layout, items = pages.Layout.of(batch), []
+    missed = wrong(batch, last.answers) if last else []
     for at, entry in enumerate(batch.quiz):
-        parts = pages.parts_of(kind, entry["text"], entry["parts"] and json.dumps(entry["parts"]))
-        answer = (incomplete or {}).get(at)
-        item = pages.ShownItem(parts, answer, pages.choices(options, at + 1, answer))
+        item = layout.item(at + 1, entry["text"], entry["parts"], (incomplete or {}).get(at))
         feedback = f"Your answer here was not the expected one. {entry['why']}"
         items.append(replace(item, feedback=feedback) if at in missed else item)
     context = {

@@ -1,6 +1,6 @@
 """The `study` commands that decide on work and move money."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -70,7 +70,7 @@ def reject(
     submission: Number,
     reason: Reason,
     ground: Annotated[
-        Literal["no-data", "unfinished", "too-quick", "low-effort"] | None,
+        Submission.Ground | None,
         Option(help="Prolific allows only these."),
     ] = None,
 ) -> None:

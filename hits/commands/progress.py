@@ -11,7 +11,8 @@ LISTED = 50
 
 
 def state(study: Study) -> str:
-    return study.state + (" (simulated)" * study.simulated) + " (frozen)" * study.frozen
+    marks = {" (simulated)": study.simulated, " (frozen)": study.frozen}
+    return study.state + "".join(mark for mark in marks if marks[mark])
 
 
 def show(study: Study) -> None:
@@ -33,7 +34,7 @@ def show(study: Study) -> None:
     for entry in reported:
         mark = ", withdrawn" if entry.item.withdrawn else ""
         say(f"  item {entry.item.number} (by {entry.reports}{mark}): {entry.item.text}")
-    if study.spec.crowd.channel != "link" and study.endpoint != Study.BY_FILES:
+    if study.keeps_books:
         say()
         show_money(study)
 
@@ -44,7 +45,7 @@ def show_money(study: Study) -> None:
     if found.waiting:
         say(f"\nWaiting for you (`evalsite study approve|reject {name} SUBMISSION`):")
     for one in found.waiting[:LISTED]:
-        asked = " Its return has been requested." * bool(one.decision)
+        asked = " Its return has been requested." if one.decision else ""
         say(f"  submission {one.pk}, by {one.rater.pseudonym}: {one.held}{asked}")
     if len(found.waiting) > LISTED:
         say(f"  and {len(found.waiting) - LISTED:,} more")

@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from hits import money
 from hits.models.batches import Batch
 from hits.models.ratings import Rater
 from hits.models.studies import Study, new_token
@@ -27,7 +28,7 @@ class Posting(models.Model):
     deleted = models.BooleanField(default=False)
 
     def cost(self, places: int) -> int:
-        return -(-self.price * places // self.places)
+        return money.share(self.price, places, self.places)
 
 
 class Submission(models.Model):
@@ -45,6 +46,14 @@ class Submission(models.Model):
         APPROVE = "approve"
         REJECT = "reject"
         RETURN = "return"
+
+    class Ground(models.TextChoices):
+        """What Prolific allows a rejection for."""
+
+        NO_DATA = "no-data"
+        UNFINISHED = "unfinished"
+        TOO_QUICK = "too-quick"
+        LOW_EFFORT = "low-effort"
 
     UNDECIDED = (State.WORKING, State.SUBMITTED)
     LEFT = (State.RETURNED, State.TIMED_OUT)

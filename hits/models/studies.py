@@ -49,6 +49,11 @@ class Study(Staged):
     def spec(self) -> StudySpec:
         return StudySpec.model_validate(self.settings)
 
+    @property
+    def keeps_books(self) -> bool:
+        """Whether evalsite pays its raters."""
+        return self.spec.crowd.is_paid and self.endpoint != self.BY_FILES
+
     def systems(self) -> models.QuerySet[System]:
         return System.ready().filter(name__in=self.spec.systems)
 

@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any, Literal
@@ -34,7 +35,8 @@ def write(study: Study, file: IO[bytes]) -> None:
     from hits.reports import plots  # deferred: matplotlib
 
     origin, batches = gathering.gather(study, fetching.facets_of(study))
-    report = results.report(origin, batches)
+    ranked = results.report(origin, batches, ["rank"])  # for the plots
+    report = replace(ranked, batches=[replace(one, breakdowns={}) for one in ranked.batches])
     designs = [evidence.design for evidence in batches]
     manifest = Manifest(evalsite=version("evalsite"), origin=origin, batches=designs)
     private = {"crowd": {"blocked", "completion_code", "completion_url", "filters"}}
@@ -46,7 +48,7 @@ def write(study: Study, file: IO[bytes]) -> None:
         "methods.txt": methods.paragraph(study, report),
         **{f"tables/report.{kind.extension}": kind.write(report) for kind in FORMATS.values()},
     }
-    figures = plots.files(results.report(origin, batches, ["rank"]), "pdf")
+    figures = plots.files(ranked, "pdf")
     contents |= {f"plots/{name}": content for name, content in figures.items()}
     for number, (batch, evidence) in enumerate(zip(study.batches.all(), batches, strict=True), 1):
         items = batch.items.order_by("number").values_list("number", "text", "expected")

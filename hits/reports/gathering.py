@@ -50,7 +50,7 @@ def origin(study: Study) -> Origin:
     study.refresh_from_db()  # after the ratings, so that no simulated one can go unlabelled
     working, crowd = study.raters.filter(assignments__state="submitted"), study.spec.crowd
     verified = working.exists() and not working.filter(origin=Rater.Origin.SELF_DECLARED).exists()
-    verified = not study.simulated and (verified or crowd.invite_only or crowd.channel != "link")
+    verified = not study.simulated and (verified or crowd.invite_only or crowd.is_paid)
     notes = [planning.identity_note(study, verified)]
     if study.simulated:
         notes = [SIMULATED]

@@ -1,6 +1,6 @@
 """A methods paragraph, filled from the study."""
 
-from hits import money, wages
+from hits import wages
 from hits.models import Batch, Study
 from hits.reports import numerals
 from hits.reports.shapes import BatchResult, Report
@@ -18,10 +18,11 @@ def listed(names: list[str]) -> str:
 
 def paragraph(study: Study, report: Report) -> str:
     batches, crowd = list(study.batches.all()), study.spec.crowd
-    sentences = [
-        "These ratings are simulated, and must not be reported as people's."
-    ] * report.simulated
-    sentences += ["The study is unfinished."] * (not report.finished)
+    sentences = []
+    if report.simulated:
+        sentences.append("These ratings are simulated, and must not be reported as people's.")
+    if not report.finished:
+        sentences.append("The study is unfinished.")
     sentences.append(f"We evaluated {study.kind}s from {listed(study.spec.systems)}.")
     sentences += [s for pair in zip(batches, report.batches, strict=True) for s in sample(*pair)]
     how_many = f"{crowd.raters} different raters"
@@ -36,7 +37,7 @@ def paragraph(study: Study, report: Report) -> str:
     if len(study.spec.systems) > 1:
         sentences.append("Systems were compared by two-sided tests, Holm-corrected in each batch.")
     for result in report.batches:
-        level = "ordinal" if "ordinal" in result.alpha else "nominal"
+        level = result.main_level
         sentences.append(
             f"For {result.name}, Krippendorff's alpha ({level}) was "
             f"{numerals.alpha_text(result.alpha[level], 2)}, and pairs of raters were on the same "
@@ -78,9 +79,7 @@ def people(study: Study, batches: list[Batch]) -> list[str]:
     source = "on a crowdsourcing site" if study.endpoint == Study.BY_FILES else source
     rates = sorted(rate for batch in batches if (rate := wages.hourly_paid(batch)))
     pay = (
-        f"were offered {study.show(money.cents(crowd.hourly))} an hour"
-        if crowd.hourly
-        else "were unpaid"
+        f"were offered {study.show(crowd.hourly_cents)} an hour" if crowd.hourly else "were unpaid"
     )
     if rates:
         earned = " to ".join(map(study.show, dict.fromkeys([rates[0], rates[-1]])))

@@ -37,29 +37,21 @@ def with_metrics(grid: Grid, metrics: Metrics) -> Grid | None:
         [*row, *(metrics.cell(dataset, system, name) for name in metrics.names)]
         for row, (dataset, system) in zip(grid.rows, keys, strict=True)
     ]
-    parts = [name.partition(" ") for name in metrics.names]
-    header = [rest or first for first, _, rest in parts]
-    spans = [
-        (title, len(list(own)))
-        for title, own in groupby(first * bool(rest) for first, _, rest in parts)
-    ]
+    # "Recall@100 t=0.98" becomes the column "t=0.98", under the heading "Recall@100".
+    parts = [name.rpartition(" ") for name in metrics.names]
+    header = [column for _, _, column in parts]
+    spans = [(title, len(list(own))) for title, own in groupby(title for title, _, _ in parts)]
     return Grid([*grid.header, *header], rows, grid.text_columns, [*grid.spans, *spans])
 
 
 def columns(batch: BatchResult) -> list[tables.Column]:
     if not batch.has_sides:
         return tables.columns(batch, brief=True)
+    found: list[tables.Column] = [(batch.positive_label, lambda one: percent(one.precision))]
     # With two options and nothing undecided, the negative share would only repeat the other.
-    both_sides = "ordinal" in batch.alpha or any(result.undecided for result in batch.systems)
-    negative: tables.Column = (
-        batch.negative_label,
-        lambda one: percent((one.negative or 0) / one.items),
-    )
-    return [
-        (batch.positive_label, lambda one: percent(one.precision)),
-        *[negative] * both_sides,
-        ("95% CI", lambda one: numerals.interval(one.ci)),
-    ]
+    if "ordinal" in batch.alpha or any(result.undecided for result in batch.systems):
+        found.append((batch.negative_label, lambda one: percent((one.negative or 0) / one.items)))
+    return [*found, ("95% CI", lambda one: numerals.interval(one.ci))]
 
 
 def paper_grid(batches: Sequence[BatchResult]) -> Grid:
@@ -98,7 +90,7 @@ def caption(report: Report, batches: Sequence[BatchResult]) -> str:
     if any(test.p is not None for batch in batches for test in batch.comparisons):
         sentences.append(sections.LETTERS)
     for batch in batches:
-        level = "ordinal" if "ordinal" in batch.alpha else "nominal"
+        level = batch.main_level
         alpha = numerals.alpha_text(batch.alpha[level], 2)
         sentences.append(
             f"{tables.title(batch)}: {sections.size_note(batch)[:-1]}, {level} alpha {alpha}."

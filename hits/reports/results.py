@@ -36,7 +36,7 @@ def report(origin: Origin, batches: Sequence[Evidence], by: Sequence[str] = ()) 
             batch_result(*pair, by, not incomplete) for pair in zip(batches, judged, strict=True)
         ],
         metrics=origin.metrics,
-        notes=[unfinished] * bool(incomplete) + origin.notes,
+        notes=[unfinished, *origin.notes] if incomplete else origin.notes,
     )
 
 

@@ -22,16 +22,17 @@ class BatchSection:
 def section(report: Report, batch: BatchResult) -> BatchSection:
     main = tables.rows(tables.labelled_groups(batch, overall=True))
     notes = [size_note(batch), *agreement_notes(batch), *batch.notes]
-    notes += [LETTERS] * any(row.letters for row in main)
+    if any(row.letters for row in main):
+        notes.append(LETTERS)
     if not batch.has_sides:
         notes.append("Each answer's column is the percent of items on which it has a majority.")
-    further = [("Comparisons", tables.comparisons_grid(batch))] * bool(batch.comparisons)
-    further += [("Checks", tables.checks_grid(batch))] * bool(
-        batch.has_sides and batch.effective_raters
-    )
-    further += [("What predicts the verdict", tables.predictors_grid(batch))] * bool(
-        batch.predictors
-    )
+    further = []
+    if batch.comparisons:
+        further.append(("Comparisons", tables.comparisons_grid(batch)))
+    if batch.has_sides and batch.effective_raters:
+        further.append(("Checks", tables.checks_grid(batch)))
+    if batch.predictors:
+        further.append(("What predicts the verdict", tables.predictors_grid(batch)))
     for name, groups in batch.breakdowns.items():
         parts = tables.rows([([group.value or "(none)"], group) for group in groups])
         further.append(

@@ -98,6 +98,11 @@ class BatchResult:
     shared_subjects: int
     notes: list[str]
 
+    @property
+    def main_level(self) -> str:
+        """Of the one alpha that a caption or a sentence gives."""
+        return "ordinal" if "ordinal" in self.alpha else "nominal"
+
 
 @dataclass(frozen=True)
 class Report:

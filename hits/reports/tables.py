@@ -22,7 +22,8 @@ class Row:
 
 def caveats(report: Report) -> str:
     """What must stay with a table wherever it is pasted."""
-    marks = ["simulated"] * report.simulated + ["unfinished"] * (not report.finished)
+    holds = {"simulated": report.simulated, "unfinished": not report.finished}
+    marks = [mark for mark in holds if holds[mark]]
     return f" ({', '.join(marks)})" if marks else ""
 
 
@@ -36,7 +37,8 @@ def labelled_groups(batch: BatchResult, overall: bool) -> list[tuple[list[str], 
         return [([], whole)]
     if len(batch.groups) == 1:
         return [([batch.groups[0].value or "(none)"], whole)]
-    return [([one.value or "(none)"], one) for one in batch.groups] + [(["(all)"], whole)] * overall
+    parts = [([one.value or "(none)"], one) for one in batch.groups]
+    return [*parts, (["(all)"], whole)] if overall else parts
 
 
 def rows(groups: Sequence[tuple[list[str], GroupResult]]) -> list[Row]:
@@ -86,17 +88,19 @@ def columns(batch: BatchResult, brief: bool = False) -> list[Column]:
         ("pool", ("Pool", lambda one: count(one.pool))),
     ]
     for field, column in optional[: 1 if brief else None]:
-        found += [column] * any(getattr(one, field) for one in batch.systems)
+        if any(getattr(one, field) for one in batch.systems):
+            found.append(column)
     return found
 
 
 def grid(header: list[str], found: Sequence[Row], shown: Sequence[Column]) -> Grid:
-    marked = any(row.letters for row in found)
-    cells = [
-        [*row.labels, *(show(row.result) for _, show in shown), *[row.letters] * marked]
-        for row in found
-    ]
-    return Grid([*header, *(name for name, _ in shown), *["Letters"] * marked], cells, len(header))
+    names = [*header, *(name for name, _ in shown)]
+    cells = [[*row.labels, *(show(row.result) for _, show in shown)] for row in found]
+    if any(row.letters for row in found):
+        names.append("Letters")
+        for row, line in zip(found, cells, strict=True):
+            line.append(row.letters)
+    return Grid(names, cells, len(header))
 
 
 def checks_grid(batch: BatchResult) -> Grid:

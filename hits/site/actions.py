@@ -56,7 +56,7 @@ class Action(web.Form):
 
 
 def require_spending(request: HttpRequest, study: Study) -> None:
-    if study.spec.crowd.channel != "link" and not web.researcher(request).has_perm(accounts.SPEND):
+    if study.spec.crowd.is_paid and not web.researcher(request).has_perm(accounts.SPEND):
         raise PermissionDenied("This spends money. An administrator can give you that right.")
 
 

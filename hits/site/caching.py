@@ -19,7 +19,7 @@ RELEASE = version("evalsite")
 def current(study: Study, what: object, compute: Callable[[], Value]) -> Value:
     """Ratings come only with a page or a new state, and every other change is in the log."""
     pages = Assignment.objects.filter(batch__study=study).exclude(state=Assignment.State.OPEN)
-    scores = Score.objects.filter(system__name__in=study.spec.systems)
+    scores = Score.objects.filter(system__in=study.systems())
     stamp = [
         list(pages.values_list("state").annotate(Count("pk")).order_by("state")),
         [study.state, study.simulated, study.raters.count()],

@@ -10,6 +10,7 @@ import tomli_w
 
 from evalsite.errors import InputError
 from evalsite.tables.reading import read_list
+from evalsite.tables.text import comma_list
 from evalsite.tomlfiles import explain, parse_toml, read_toml
 from generation.wording import WordingFile
 from hits import sources
@@ -65,7 +66,7 @@ def settings_in(fields: Fields, field: str) -> Fields:
 
 def to_spec(fields: Fields, batches: Sequence[Fields]) -> StudySpec:
     table, files = given(fields, ["name", "systems", "seed", "wording", "subjects"]), {}
-    if predicates := [name.strip() for name in fields["predicates"].split(",") if name.strip()]:
+    if predicates := comma_list(fields["predicates"]):
         table["predicates"] = predicates
     if fields["listed"]:
         table["subjects"], files["subjects.txt"] = "subjects.txt", fields["listed"]

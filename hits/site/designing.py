@@ -1,6 +1,5 @@
 """The page for a new study, with its plan and a preview of what raters will see."""
 
-import json
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +13,6 @@ from django.views.decorators.http import require_POST
 from evalsite import staging, uploads, web
 from evalsite.errors import InputError
 from evalsite.tomlfiles import read_toml
-from generation.kinds import KINDS
 from generation.models import System
 from generation.wording import load_wording
 from hits import creation, drafting, pages, planning, pricing
@@ -27,6 +25,7 @@ from hits.site.studyform import Batches, StudyForm
 from hits.studyfile import StudySpec, as_toml
 
 FIRST_SAMPLE = 100
+BLAMABLE = {*StudyForm.base_fields, "by", "paired", "quiz", "checks"}
 
 
 @dataclass(frozen=True)
@@ -68,24 +67,16 @@ class Editor:
         return draft
 
     def blame(self, error: InputError) -> None:
-        message, field, batch = (
-            str(error),
-            getattr(error, "field", ""),
-            getattr(error, "batch", None),
-        )
-        if own := re.match(r"(quiz|checks)-(\d+)\.csv", message):
+        """Shows the error beside the field that it names, if it names one."""
+        message, field, batch = str(error), "", None
+        if isinstance(error, converting.FieldError):
+            field, batch = error.field, error.batch
+        elif own := re.match(r"(quiz|checks)-(\d+)\.csv", message):
             field, batch = own[1], int(own[2]) - 1
-        elif not field:
-            keys = re.findall(r"`(\w+)`", message) + ["templates"] * ("wording" in message)
-            field = next(
-                (
-                    key
-                    for key in keys
-                    if key in (*self.form.fields, "by", "paired", "quiz", "checks")
-                ),
-                "",
-            )
-            batch = 0 if field and field not in self.form.fields else None
+        elif named := [key for key in re.findall(r"`(\w+)`", message) if key in BLAMABLE]:
+            field, batch = named[0], None if named[0] in self.form.fields else 0
+        elif "wording" in message:
+            field = "templates"
         form = self.form if batch is None else self.batches[batch]
         form.add_error(field if field in form.fields else None, message)
 
@@ -131,17 +122,9 @@ def edited(request: HttpRequest, design: Editor, button: str) -> tuple[Fields, l
 
 
 def preview(request: HttpRequest, part: drafting.BatchDraft) -> HttpResponse:
-    batch, options = part.batch, tuple(part.batch.question.keyed_options())
-    items = [
-        pages.ShownItem(
-            pages.parts_of(
-                KINDS[batch.study.kind], item.text, (item.parts and json.dumps(item.parts)) or None
-            ),
-            None,
-            pages.choices(options, slot, None),
-        )
-        for slot, item in enumerate(part.items[: batch.per_page], 1)
-    ]
+    batch, layout = part.batch, pages.Layout.of(part.batch)
+    first_page = enumerate(part.items[: batch.per_page], 1)
+    items = [layout.item(slot, item.text, item.parts) for slot, item in first_page]
     context = {
         "question": batch.question,
         "items": items,

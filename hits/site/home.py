@@ -44,7 +44,9 @@ def cards(studies: list[Study]) -> list[Card]:
         needs = [
             f"{what}: {own[study.pk][0]:,}." for what, own in decisions.items() if study.pk in own
         ]
-        needs += ["The budget is used up."] * bool(study.lacking) + study.problems[:1]
+        if study.lacking:
+            needs.append("The budget is used up.")
+        needs += study.problems[:1]
         money = ""
         if study.pk in books:
             spent, committed = map(study.show, books[study.pk])

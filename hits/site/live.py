@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from evalsite import accounts, home, web
-from evalsite.tables.grids import Grid
+from evalsite.tables.grids import Grid, page_count
 from hits import ledger, planning, pricing, quality, status
 from hits.channels import channel_of
 from hits.channels.link.raters import personal_path
@@ -59,16 +59,16 @@ def heading(request: HttpRequest, study: Study) -> dict[str, Any]:
 
 
 def buttons(request: HttpRequest, study: Study) -> list[tuple[str, str]]:
-    is_paid, is_open = study.spec.crowd.channel != "link", study.state != Study.State.CLOSED
-    names = [*BY_STATE[study.state], *["invite"] * (is_open and not is_paid), *["extend"] * is_open]
-    names += ["sync", "top-up"] * bool(is_paid and study.endpoint) + ["budget"] * is_paid
-    names = ["thaw"] if study.frozen else names
-    may_spend = not is_paid or web.researcher(request).has_perm(accounts.SPEND)
-    return [
-        (n, ACTIONS[n].title)
-        for n in [*names, "share", "delete"]
-        if may_spend or not ACTIONS[n].spends
-    ]
+    is_paid, names = study.spec.crowd.is_paid, list(BY_STATE[study.state])
+    if study.state != Study.State.CLOSED:
+        names += ["extend"] if is_paid else ["invite", "extend"]
+    if is_paid:
+        names += ["sync", "top-up", "budget"] if study.endpoint else ["budget"]
+    if study.frozen:
+        names = ["thaw"]
+    if is_paid and not web.researcher(request).has_perm(accounts.SPEND):
+        names = [name for name in names if not ACTIONS[name].spends]
+    return [(name, ACTIONS[name].title) for name in [*names, "share", "delete"]]
 
 
 def live(request: HttpRequest, name: str) -> HttpResponse:
@@ -84,7 +84,7 @@ def live(request: HttpRequest, name: str) -> HttpResponse:
         context["plan"] = caching.current(
             study, "plan", lambda: planning.plan(study, pricing.stored_offers(study))
         )
-    if crowd.channel != "link" and study.endpoint != Study.BY_FILES:
+    if study.keeps_books:
         context["money"] = status.money_status(study)
         lines = [list(map(str, row[2:7])) for row in ledger.rows(study, latest=10)]
         context["ledger"] = Grid([name.capitalize() for name in ledger.COLUMNS[2:7]], lines, 3)
@@ -110,5 +110,5 @@ def raters(request: HttpRequest, name: str) -> HttpResponse:
     rows = quality.conduct(study, REMEMBERED)
     grid = quality.grid(shown := rows[(page - 1) * SHOWN : page * SHOWN])
     context = {"header": grid.header, "rows": list(zip(shown, grid.rows, strict=True))}
-    paging = {"page": page, "pages": max(1, -(-len(rows) // SHOWN))}
+    paging = {"page": page, "pages": page_count(len(rows), SHOWN)}
     return render(request, "studies/raters.html", heading(request, study) | context | paging)

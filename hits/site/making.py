@@ -13,6 +13,7 @@ from django.utils.html import escape
 from evalsite import staging, uploads, web
 from evalsite.errors import InputError
 from evalsite.models import Job
+from evalsite.tables.text import comma_list
 from generation import checkpoints, inputs, kinds, recipes, requests, training
 from generation.generating import start_generation
 from generation.metrics import scoring
@@ -36,8 +37,8 @@ class JobForm(uploads.Remembering, web.Form):
         super().__init__(*web.posted(request), initial=request.GET.dict())
         user = web.researcher(request)
         self.trained, self.systems = trained_models(user), System.visible_to(user).order_by("name")
-        if "model" in self.fields:
-            own = f" Or one that you trained: {', '.join(self.trained)}." * bool(self.trained)
+        if "model" in self.fields and self.trained:
+            own = f" Or one that you trained: {', '.join(self.trained)}."
             self.fields["model"].help_text += escape(own)
         if isinstance(field := self.fields.get("system"), forms.ChoiceField):
             field.choices = [("", "None"), *((one.name, one.name) for one in self.systems)]
@@ -122,7 +123,7 @@ class GenerateForm(JobForm):
             return [row for path in self.paths() for row in inputs.read_arguments(path)]
         if given["kind"] == kinds.TEXT.name:
             return [row for path in self.paths() for row in inputs.read_rows(path, given["prompt"])]
-        named = [name.strip() for name in given["predicates"].split(",") if name.strip()]
+        named = comma_list(given["predicates"])
         asked, _ = requests.predicates_for(given["model"], named)
         subjects = [
             " ".join(line.split()) for line in given["subjects"].splitlines() if line.strip()

@@ -77,10 +77,9 @@ class RequestReturn(Action):
 
 class Reject(RequestReturn):
     title, about = "Reject", "It goes unpaid. If it holds ratings, its rater is excluded."
-    grounds = ("", "no-data", "unfinished", "too-quick", "low-effort")
     ground = forms.ChoiceField(
         required=False,
-        choices=list(zip(grounds, grounds, strict=True)),
+        choices=[("", ""), *Submission.Ground.choices],
         help_text="Prolific needs one.",
     )
     decision = Submission.Decision.REJECT

@@ -10,7 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from evalsite import web
-from evalsite.tables.grids import Grid
+from evalsite.tables.grids import Grid, page_count
 from hits.models import Study
 from hits.reports import disputes, methods
 from hits.reports.fetching import REMEMBERED, facets_of
@@ -88,7 +88,7 @@ def items(request: HttpRequest, name: str) -> HttpResponse:
         "count": found.height,
         "grid": disputes.grid(batch, found.slice((page - 1) * ITEMS, ITEMS)),
         "page": page,
-        "pages": max(1, -(-found.height // ITEMS)),
+        "pages": page_count(found.height, ITEMS),
     }
     return render(request, "studies/items.html", heading(request, study) | context)
 

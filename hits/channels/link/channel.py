@@ -10,11 +10,11 @@ class Link(Channel):
     def offers(self, batch: Batch, items: Iterable[Worded]) -> list[Offer]:
         crowd = self.study.spec.crowd
         seconds = batch.length * crowd.raters * batch.seconds_per_item
-        pay = money.wage(seconds, money.cents(crowd.hourly))
+        pay = money.wage(seconds, crowd.hourly_cents)
         return [Offer(batch, 1, seconds, pay, pay)]
 
     def notes(self) -> list[str]:
-        if hourly := money.cents(self.study.spec.crowd.hourly):
+        if hourly := self.study.spec.crowd.hourly_cents:
             return [
                 f"The consent page promises {self.study.show(hourly)} an hour, "
                 "which you pay outside evalsite."

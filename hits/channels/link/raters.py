@@ -55,7 +55,7 @@ def admit(study: Study, outside_id: str, source: str) -> Rater:
 
 def invite(study: Study, names: Sequence[str]) -> list[Rater]:
     """One rater for each name. A name that was invited before keeps its links."""
-    if study.spec.crowd.channel != "link":
+    if study.spec.crowd.is_paid:
         raise InputError(f"The raters of {study.name} come from a marketplace, not by invitation.")
     if not all(map(check_id, names)):
         raise InputError("A name is empty. Give each rater a name or a number.")

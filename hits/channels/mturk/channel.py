@@ -38,7 +38,7 @@ class MTurk(Channel):
         return [questions.offer(batch, size, raters) for size in questions.page_sizes(batch, items)]
 
     def notes(self) -> list[str]:
-        hourly = self.study.show(money.cents(self.study.spec.crowd.hourly))
+        hourly = self.study.show(self.study.spec.crowd.hourly_cents)
         pay = f"Each HIT's reward is {hourly} an hour for its items and the instructions."
         if self.study.spec.crowd.channel == "mturk-sandbox":
             return [pay, "The sandbox pays in play money."]

@@ -15,7 +15,7 @@ from django.template.loader import render_to_string
 from evalsite.errors import InputError
 from evalsite.tables.reading import TableFile
 from evalsite.tables.writing import csv_text
-from hits import launching, lifecycle, money, pages, pricing
+from hits import launching, lifecycle, pages, pricing
 from hits.channels import demand
 from hits.channels.base import Channel
 from hits.channels.mturk import collecting, questions, results
@@ -68,7 +68,7 @@ def upload(batch: Batch) -> Upload | None:
     terms = {
         "per_page": size,
         "page_minutes": math.ceil(questions.seconds(batch, size) / 60),
-        "hourly": crowd.hourly and batch.study.show(money.cents(crowd.hourly)),
+        "hourly": crowd.hourly and batch.study.show(crowd.hourly_cents),
     }
     page = render_to_string("mturk/template.html", questions.context(batch) | terms)
     template = re.sub(r"@@(page|items)@@", r"${\1}", inert(page))

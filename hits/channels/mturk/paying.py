@@ -1,7 +1,9 @@
 """Carries out approvals, rejections and bonuses."""
 
+import re
 from typing import TYPE_CHECKING
 
+from evalsite.database import chunks
 from hits import bonuses, ledger, money, reviewing
 from hits.channels import calling
 from hits.channels.mturk.api import Api
@@ -11,6 +13,11 @@ if TYPE_CHECKING:
     from hits.channels.mturk.channel import MTurk
 
 State, Decision = Submission.State, Submission.Decision
+
+
+MARK = "(Reference {})"
+MARKED = re.compile(r"(.*) \(Reference (\w+)\)", re.DOTALL)
+"""A bonus has no id on MTurk, so its reason ends with ours."""
 
 
 def decide(channel: "MTurk") -> None:
@@ -51,8 +58,10 @@ def pay_bonuses(channel: "MTurk") -> None:
     if not due:
         return
     api = channel.api
-    for bonus in due:
-        Bonus.objects.filter(pk=bonus.pk).update(state=Bonus.State.ATTEMPTED)
+    for chunk in chunks(due):
+        Bonus.objects.filter(pk__in=[bonus.pk for bonus in chunk]).update(
+            state=Bonus.State.ATTEMPTED
+        )
     for bonus, is_paid in calling.each(lambda one: pay(api, one), due, channel.problems):
         if is_paid:
             ledger.end_bonus(channel.study, bonus, paid=True)
@@ -60,7 +69,7 @@ def pay_bonuses(channel: "MTurk") -> None:
 
 def pay(api: Api, bonus: Bonus) -> bool:
     """The token stops a repeat within a day. After that the list does, by the reason's mark."""
-    which, mark = {"AssignmentId": bonus.submission.remote_id}, f"(Reference {bonus.key[:12]})"
+    which, mark = {"AssignmentId": bonus.submission.remote_id}, MARK.format(bonus.key[:12])
 
     def is_listed() -> bool:
         payments = api.listing("list_bonus_payments", "BonusPayments", **which)

@@ -1,6 +1,5 @@
 """A page of items as an HTMLQuestion that needs no server of ours, and its answers back."""
 
-import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +12,6 @@ from django.template.loader import render_to_string
 from django.utils.html import escape
 
 from evalsite.errors import InputError
-from generation.kinds import KINDS
 from hits import money, pages
 from hits.channels.base import Offer, Worded
 from hits.channels.mturk import fees
@@ -21,6 +19,7 @@ from hits.models import Batch
 
 MAX_BYTES = 65_535
 SCHEMAS = "http://mechanicalturk.amazonaws.com/AWSMechanicalTurkDataSchemas/"
+LAST_SLOT = 100  # its fields have the longest names
 SPARE_BYTES = 400  # for the host's name, and the figures in the terms
 
 
@@ -42,7 +41,7 @@ def seconds(batch: Batch, size: int) -> float:
 def offer(batch: Batch, size: int, places: int) -> Offer:
     """`size` leaves out the page's check item."""
     time = seconds(batch, size + bool(batch.checks))
-    reward = money.wage(time, money.cents(batch.study.spec.crowd.hourly))
+    reward = money.wage(time, batch.study.spec.crowd.hourly_cents)
     return Offer(batch, places, time, reward, fees.hit_price(reward, places), size)
 
 
@@ -76,11 +75,9 @@ def length_of(item: Worded, frame: int) -> int:
 
 def page_sizes(batch: Batch, items: Iterable[Worded]) -> Iterator[int]:
     """Cuts the items, in order, into pages that stay under MTurk's limit."""
-    kind = KINDS[batch.study.kind]
-    empty = len(html_question(batch, []))
-    blank = pages.parts_of(kind, "", json.dumps([""] * len(kind.labels)))
-    choices = pages.choices(tuple(batch.question.keyed_options()), 100, None)
-    frame = len(html_question(batch, [pages.ShownItem(blank, None, choices)])) - empty
+    layout, empty = pages.Layout.of(batch), len(html_question(batch, []))
+    blank = layout.item(LAST_SLOT, "", [""] * len(layout.kind.labels))
+    frame = len(html_question(batch, [blank])) - empty
     room, size, used = MAX_BYTES - SPARE_BYTES - empty, 0, 0
     checks = batch.items.exclude(expected="") if batch.pk else ()
     room -= max((length_of(check, frame) for check in checks), default=0)

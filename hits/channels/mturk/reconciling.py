@@ -10,7 +10,7 @@ from django.utils import timezone
 from evalsite.database import chunks
 from hits import bonuses, ledger, money, pages, reviewing, wages
 from hits.channels import calling
-from hits.channels.mturk import fees, publishing, questions, watching
+from hits.channels.mturk import fees, paying, publishing, questions, watching
 from hits.channels.mturk.api import Reply
 from hits.models import Batch, Bonus, Posting
 
@@ -70,7 +70,7 @@ def adopt_bonuses(channel: "MTurk") -> None:
     worked = channel.postings().filter(submissions__isnull=False, deleted=False).distinct()
     for _, found in calling.each(payments, worked, channel.problems):
         for payment in found:
-            ours = re.fullmatch(r"(.*) \(Reference (\w+)\)", payment["Reason"], re.DOTALL)
+            ours = paying.MARKED.fullmatch(payment["Reason"])
             if not ours:
                 continue  # paid by hand, which the ledger never holds
             if known := bonuses.of_study(study).filter(key__startswith=ours[2]).first():

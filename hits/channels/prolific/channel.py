@@ -30,18 +30,19 @@ class Prolific(Channel):
                 f"{batch.name} after its instructions. Raise `session_minutes`."
             )
         places = batch.first_ratings * math.ceil(batch.size / batch.session_ratings)
-        reward = money.wage(seconds, money.cents(crowd.hourly))
+        reward = money.wage(seconds, crowd.hourly_cents)
         price = places * round(reward * (1 + account.USUAL_FEE))
         return [Offer(batch, places, seconds, reward, price)]
 
     def notes(self) -> list[str]:
-        hourly = self.study.show(money.cents(self.study.spec.crowd.hourly))
-        return [
+        hourly = self.study.show(self.study.spec.crowd.hourly_cents)
+        notes = [
             f"Each session's reward is {hourly} an hour for its items and the instructions.",
             f"Fees are reckoned at {account.USUAL_FEE:.1%}. The launch asks Prolific for yours.",
-            *["Sessions for the disputed items are added as they are needed, within the budget."]
-            * self.study.spec.crowd.stop_when_decided,
         ]
+        if self.study.spec.crowd.stop_when_decided:
+            notes.append("Sessions for the disputed items are added as needed, within the budget.")
+        return notes
 
     def quote(self, offers: Sequence[Offer]) -> tuple[Account, list[Offer]]:
         self.require_address()
@@ -144,7 +145,7 @@ class Prolific(Channel):
         """At the rate of the rewards. The exact fee is known, and checked, just before paying."""
         posting = bonus.submission.posting
         rewards = posting.reward * posting.places
-        return -(-bonus.amount * (posting.price - rewards) // rewards)
+        return money.share(bonus.amount, posting.price - rewards, rewards)
 
     def check_refusal(self, submission: Submission) -> None:
         if submission.decision == Submission.Decision.REJECT:

@@ -12,19 +12,19 @@ from hits.models import Bonus, Submission
 if TYPE_CHECKING:
     from hits.channels.prolific.channel import Prolific
 
-Decision = Submission.Decision
-GROUNDS = {
-    "no-data": "NO_DATA",
-    "unfinished": "FAILED_INSTRUCTIONS",
-    "too-quick": "TOO_QUICKLY",
-    "low-effort": "LOW_EFFORT",
+Decision, Ground = Submission.Decision, Submission.Ground
+GROUNDS: dict[str, str] = {
+    Ground.NO_DATA: "NO_DATA",
+    Ground.UNFINISHED: "FAILED_INSTRUCTIONS",
+    Ground.TOO_QUICK: "TOO_QUICKLY",
+    Ground.LOW_EFFORT: "LOW_EFFORT",
 }
 LEAST_REASON_LENGTH = 100
 
 
 def check_rejection(session: Submission) -> None:
     sent = sessions.sent(session)
-    session.ground = session.ground or ("" if sent else "no-data")
+    session.ground = session.ground or ("" if sent else Ground.NO_DATA)
     if quiz.has_failed(session.posting.batch, session.rater):
         raise InputError("They failed the quiz, which Prolific allows no rejection for.")
     if session.finished and not sent:
@@ -39,10 +39,10 @@ def check_rejection(session: Submission) -> None:
     times = session.posting.submissions.filter(finished=True, ran_out=False).exclude(seconds=None)
     others = [one.seconds or 0 for one in times]
     least = mean(others) - 3 * stdev(others) if len(others) > 1 else 0
-    untrue = {
-        "no-data": sent and f"they sent {sent} answers",
-        "unfinished": session.finished and "they finished",
-        "too-quick": (session.seconds is None or session.seconds >= least)
+    untrue: dict[str, object] = {
+        Ground.NO_DATA: sent and f"they sent {sent} answers",
+        Ground.UNFINISHED: session.finished and "they finished",
+        Ground.TOO_QUICK: (session.seconds is None or session.seconds >= least)
         and "they were not 3 standard deviations faster than the mean",
     }
     if fact := untrue.get(session.ground):
