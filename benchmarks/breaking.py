@@ -2,19 +2,17 @@
 
 import json
 import re
-import subprocess
 import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from http.client import HTTPException
+from contextlib import ExitStack
 from pathlib import Path
 
 import typer
 
 from benchmarks import crowd, inputs
+from benchmarks.harm import PATIENCE, fill, lost, off_n, persist, small_disk
 from benchmarks.lab import Lab
 from hits.sandbox import server, workers
 from hits.sandbox.market import Market
@@ -22,56 +20,6 @@ from hits.sandbox.market import Market
 VICTIMS = (["web 1", "web 2"], ["worker 1", "gpu worker", "scheduler"], ["redis"], ["postgres"])
 BATCH = '[[batch]]\nquestion = "typicality"\n'
 PAID = BATCH + 'sample = 600\n[crowd]\nchannel = "mturk-sandbox"\nbudget = 200'
-PATIENCE = 240
-
-
-def persist(rater: crowd.ScriptedRater, calm: threading.Event, seen: Counter[str]) -> None:
-    """As a person would: reload until it works."""
-    form, deadline = None, time.monotonic() + PATIENCE
-    while time.monotonic() < deadline:
-        try:
-            if not rater.path:
-                rater.consent()
-            if not (form := form or rater.fetch()):
-                return
-            calm.wait(rater.chance.uniform(1, 4))
-            rater.send(form)
-            form = None
-        except (RuntimeError, OSError, HTTPException) as error:
-            seen[str(error)[-3:] if isinstance(error, RuntimeError) else "no connection"] += 1
-            rater.connection.close()
-            time.sleep(1)
-
-
-@contextmanager
-def small_disk(folder: Path) -> Iterator[None]:
-    folder.mkdir()
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", folder], check=True)
-    try:
-        yield
-    finally:
-        subprocess.run(["umount", "--lazy", folder], check=True)
-
-
-def fill(folder: Path, seconds: float) -> None:
-    with suppress(OSError), (folder / "filler").open("wb", buffering=0) as filler:
-        while filler.write(bytes(4096)):
-            pass
-    time.sleep(seconds)
-    (folder / "filler").unlink()
-
-
-def lost(lab: Lab, raters: list[crowd.ScriptedRater]) -> int:
-    sql = "SELECT token, number, items FROM hits_assignment JOIN hits_rater r ON r.id = rater_id"
-    pages = {(token, number): items for token, number, items in lab.query(sql)}
-    sql = "SELECT token, item_id, answer FROM hits_rating JOIN hits_rater r ON r.id = rater_id"
-    stored = set(lab.query(sql))
-    sent = [(rater.path.split("/")[3], form) for rater in raters for form in rater.acknowledged]
-    return sum(
-        (token, item, form[f"answer{slot}"]) not in stored
-        for token, form in sent
-        for slot, item in enumerate(pages[token, int(form["page"])], 1)
-    )
 
 
 def run(lab: Lab, market: Market, fill_disk: bool) -> dict[str, int]:
@@ -110,13 +58,11 @@ def run(lab: Lab, market: Market, fill_disk: bool) -> dict[str, int]:
     deadline = time.monotonic() + PATIENCE
     while (lab.query(stuck)[0][0] or lab.query(books)[0][0]) and time.monotonic() < deadline:
         time.sleep(1)
-    counts = """SELECT count(place) FROM hits_item i LEFT JOIN hits_rating
-        ON item_id = i.id GROUP BY i.id"""
-    counted, log = Counter(count for (count,) in lab.query(counts)), (folder / "log").read_text()
+    log = (folder / "log").read_text()
     print(f"What raters met meanwhile: {dict(seen)}")
     return {
-        "acknowledged ratings lost": lost(lab, raters),
-        "items over or under N": counted.total() - counted[3],
+        "acknowledged ratings lost": lost(lab.query, raters),
+        "items over or under N": off_n(lab.query),
         "jobs stuck": lab.query(stuck)[0][0],
         "cents between the books": abs(int(lab.query(books)[0][1]) - int(market.charged * 100)),
         "HITs too many": len(market.hits) - 60,

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -94,12 +93,19 @@ def temporary(postgres: str | None) -> Iterator[Installation]:
                 connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+# A child inherits its parent's peak memory, so a small process stands between.
+MEASURING = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def measure(installation: Installation, *arguments: object) -> tuple[float, float]:
     """A whole command's seconds and peak megabytes. Its output is thrown away."""
-    started = time.perf_counter()
-    process = installation.start(*arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    if status:
-        raise RuntimeError(f"evalsite {arguments} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", MEASURING, sys.executable, "-m", "evalsite"]
+    seconds, megabytes = subprocess.check_output(
+        [*command, *map(str, arguments)], env=installation.environment(), stdin=subprocess.DEVNULL
+    ).split()
+    return float(seconds), float(megabytes)

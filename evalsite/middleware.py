@@ -1,7 +1,6 @@
 """What every request passes: the limit on its size, headers for privacy, and outages."""
 
 import errno
-import logging
 from collections.abc import Callable
 from ipaddress import ip_address
 
@@ -10,9 +9,11 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.log import log_response
 
 from evalsite import uploads
 
+FULL_DISK = (errno.ENOSPC, errno.EDQUOT)
 POLICY = "default-src 'self'; base-uri 'none'; object-src 'none'"
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -53,8 +54,14 @@ class Unavailable(MiddlewareMixin):
     """A database that is down, or a full disk, passes. Say so, and log it in one line."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+        # polars leaves `errno` unset, so its text is searched too.
+        is_full = isinstance(error, OSError) and any(
+            error.errno == code or f"(os error {code})" in str(error) for code in FULL_DISK
+        )
         if not is_full and not isinstance(error, OperationalError | InterfaceError):
             return None
-        logging.getLogger("django.request").error("Unavailable: %s", str(error).partition("\n")[0])
-        return HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "5"})
+        page = HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "5"})
+        log_response(
+            "Unavailable: %s", str(error).partition("\n")[0], response=page, request=request
+        )
+        return page

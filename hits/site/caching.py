@@ -1,6 +1,7 @@
 """Heavy results, kept until anything that they depend on changes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 from typing import TypeVar
 
@@ -30,5 +31,7 @@ def current(study: Study, what: object, compute: Callable[[], Value]) -> Value:
     key = jobs.fingerprint([RELEASE, study.pk, str(study.created_at), what])
     kept: tuple[object, Value] | None = cache.get(key)
     if not kept or kept[0] != stamp:
-        cache.set(key, kept := (stamp, compute()))
+        kept = stamp, compute()
+        with suppress(OSError):  # a full disk need not hide the result
+            cache.set(key, kept)
     return kept[1]

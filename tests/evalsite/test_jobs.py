@@ -6,6 +6,7 @@ from django.utils import timezone
 from evalsite import jobs, working
 from evalsite.errors import InputError
 from evalsite.models import Chunk, Job
+from tests.factories import eventually
 
 WORK = jobs.Work("count", "things", {})
 
@@ -100,3 +101,17 @@ def test_a_cancelled_job_stores_no_more_and_resumes_with_what_it_has(db):
     ]
     with pytest.raises(InputError, match="is done"):
         jobs.cancel(job.pk)
+
+
+def test_half_a_message_in_the_queue_does_not_end_a_worker(site, write):
+    site.variables.pop("CELERY_BROKER_URL", None)
+    (damaged := site.home / "queue" / "0_damaged.gpu.msg").write_text('{"body": ')
+    site.run("import", "texts", texts := write("texts.csv", "input,output\na,b c"))
+    site.run("score", "texts", "--references", texts, "--metrics", "bleu", "--queue")
+    worker = site.start("worker", "--queue", "gpu")
+    try:
+        eventually(lambda: worker.poll() or Job.objects.filter(state="done").exists())
+        assert (worker.poll(), damaged.exists()) == (None, False)
+    finally:
+        worker.kill()
+        worker.communicate()

@@ -1,0 +1,75 @@
+"""What the benchmarks of failures share: patient raters, a disk to fill, and the damage."""
+
+import json
+import subprocess
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from http.client import HTTPException
+from pathlib import Path
+from typing import Any
+
+from benchmarks import crowd
+
+Query = Callable[[str], list[Any]]
+PATIENCE = 240
+
+
+def persist(rater: crowd.ScriptedRater, calm: threading.Event, seen: Counter[str]) -> None:
+    """As a person would: reload until it works."""
+    form, deadline = None, time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        try:
+            if not rater.path:
+                rater.consent()
+            if not (form := form or rater.fetch()):
+                return
+            calm.wait(rater.chance.uniform(1, 4))
+            rater.send(form)
+            form = None
+        except (RuntimeError, OSError, HTTPException) as error:
+            seen[str(error)[-3:] if isinstance(error, RuntimeError) else "no connection"] += 1
+            rater.connection.close()
+            time.sleep(1)
+
+
+@contextmanager
+def small_disk(folder: Path) -> Iterator[None]:
+    folder.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", folder], check=True)
+    try:
+        yield
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def fill(folder: Path, seconds: float) -> None:
+    with suppress(OSError), (folder / "filler").open("wb", buffering=0) as filler:
+        while filler.write(bytes(4096)):
+            pass
+    time.sleep(seconds)
+    (folder / "filler").unlink()
+
+
+def off_n(query: Query) -> int:
+    """Items that count more or fewer than three ratings."""
+    sql = (
+        "SELECT count(place) FROM hits_item i LEFT JOIN hits_rating ON item_id = i.id GROUP BY i.id"
+    )
+    return sum(count != 3 for (count,) in query(sql))
+
+
+def lost(query: Query, raters: list[crowd.ScriptedRater]) -> int:
+    sql = """SELECT token, number, CAST(items AS text) FROM hits_assignment
+        JOIN hits_rater r ON r.id = rater_id"""
+    pages = {(token, number): json.loads(items) for token, number, items in query(sql)}
+    sql = "SELECT token, item_id, answer FROM hits_rating JOIN hits_rater r ON r.id = rater_id"
+    stored = set(query(sql))
+    sent = [(rater.path.split("/")[3], form) for rater in raters for form in rater.acknowledged]
+    return sum(
+        (token, item, form[f"answer{slot}"]) not in stored
+        for token, form in sent
+        for slot, item in enumerate(pages[token, int(form["page"])], 1)
+    )
