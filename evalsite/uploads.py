@@ -17,6 +17,7 @@ from evalsite import acting
 from evalsite.errors import InputError
 
 KEPT_SECONDS = 24 * 3600
+MAX_NAME_LENGTH = 60
 MAX_BYTES = 500 * 2**20
 
 
@@ -27,9 +28,14 @@ def folder(key: str) -> Path:
 
 def keep(files: Sequence["UploadedFile"]) -> str:
     """The key by which this user can have them again."""
+    names = [Path(file.name or "upload").name[-MAX_NAME_LENGTH:] for file in files]
+    if len(set(names)) < len(names):
+        raise InputError(
+            f"Two files have names that end in the same {MAX_NAME_LENGTH} characters. Rename one."
+        )
     folder(key := secrets.token_hex(16)).mkdir(parents=True)
-    for file in files:
-        with (folder(key) / Path(file.name or "upload").name[-60:]).open("wb") as kept:
+    for name, file in zip(names, files, strict=True):
+        with (folder(key) / name).open("wb") as kept:
             kept.writelines(file.chunks())
     return key
 

@@ -64,11 +64,11 @@ def batch_csv(batch: Batch, real_ids: bool) -> Iterator[str]:
 
 
 def systems_of(batch: Batch, ids: tuple[int, int]) -> dict[int, str]:
-    """The `systems` cell of each item in this range of ids."""
-    names = dict(batch.study.systems().values_list("pk", "name"))
+    """The `systems` cell of each item in this range of ids. No name has a backslash of its own."""
+    names = {system.pk: system.name.replace("|", r"\|") for system in batch.study.systems()}
     cell = cache(lambda systems: csv_cell("|".join(names[pk] for pk in sorted(set(systems)))))
     found: dict[int, tuple[int, ...]] = {}
-    picks = Pick.objects.filter(item__id__range=ids, system__in=names)
-    for item, system in picks.values_list("item", "system"):
-        found[item] = (*found.get(item, ()), system)
+    for item, system in Pick.objects.filter(item__id__range=ids).values_list("item", "system"):
+        if system in names:  # asked in the query, this has SQLite read each system's every pick
+            found[item] = (*found.get(item, ()), system)
     return {item: cell(systems) for item, systems in found.items()}

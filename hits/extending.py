@@ -31,6 +31,8 @@ def plan(batch: Batch, sample: int) -> Extension:
     if larger.batch.size == batch.size:
         raise InputError(f"The pools of {batch.name} have no further items.")
     channel = channel_of(study)
+    if not channel.pays:
+        pricing.check_budget(study, pricing.drafted_offers(draft))
     whole = sum(offer.price for offer in channel.offers(larger.batch, larger.items))
     so_far = sum(offer.price for offer in channel.offers(batch, pricing.shown_items(batch)))
     return Extension(batch, larger, whole - so_far)

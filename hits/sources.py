@@ -3,12 +3,14 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from evalsite.errors import InputError, suggestion
+from evalsite.tables.layouts import is_workbook, layouts
 from evalsite.tables.text import read_lines
+from evalsite.tables.writing import csv_text
 from evalsite.tomlfiles import built_in
 
 
@@ -30,8 +32,7 @@ class Sources:
             copy.write_text(self.texts[name], "utf-8", errors="replace")
             return copy
         if self.folder and (self.folder / name).is_file():
-            with suppress(InputError):  # a workbook is not text, and is only read
-                self.texts[name] = "".join(read_lines(self.folder / name))
+            self.texts[name] = as_text(self.folder / name)
             return self.folder / name
         place = f"a file in {self.folder.resolve()}" if self.folder else "in the study's [files]"
         if kind:
@@ -39,6 +40,16 @@ class Sources:
                 f"'{name}' is neither a built-in {kind} nor {place}. {suggestion(name, known)}"
             )
         raise InputError(f"'{name}' is not {place}.")
+
+
+def as_text(path: Path) -> str:
+    """A workbook becomes CSV."""
+    if not is_workbook(path):
+        return "".join(read_lines(path))
+    sheets = layouts(path)
+    if len(sheets) != 1:
+        raise InputError(f"{path} has {len(sheets)} sheets with content. Save one as its own file.")
+    return csv_text(cells for _, cells in sheets[0].rows())
 
 
 @contextmanager

@@ -37,10 +37,15 @@ class Layout:
     sheet: str = ""
 
 
+def is_workbook(path: Path) -> bool:
+    with open_bytes(path) as file:
+        return file.read(4) in WORKBOOK_STARTS
+
+
 def layouts(path: Path) -> list[Layout]:
     """Each way in which the file might be meant, the likeliest first."""
-    with open_bytes(path) as file:
-        if file.peek(4).startswith(WORKBOOK_STARTS):
+    if is_workbook(path):
+        with open_bytes(path) as file:
             return sheets(path, file.read(MAX_WORKBOOK_BYTES))
     first_line = next((line for line in read_lines(path) if line.strip()), "")
     if not first_line:

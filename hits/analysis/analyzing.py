@@ -1,7 +1,7 @@
 """From files of ratings, or a study's archive, to a report. Nothing is stored."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -87,13 +87,13 @@ def scale(name: str, seen: list[str], one: Reading, options: Options, notes: lis
     return scales.scale_of(seen, options, notes)
 
 
-def require_distinct(systems: list[str]) -> None:
+def require_distinct(what: str, names: Iterable[str], plain: Callable[[str], str]) -> None:
     seen: dict[str, str] = {}
-    for name in systems:
-        if (other := seen.setdefault(scales.plain(name).rstrip("."), name)) != name:
+    for name in names:
+        if (other := seen.setdefault(plain(name), name)) != name:
             raise InputError(
-                f"--system has both '{other}' and '{name}'. Spell them alike if they are one "
-                "system, and more differently if they are two."
+                f"--{what} has both '{other}' and '{name}'. Spell them alike if they are one "
+                f"{what}, and more differently if they are two."
             )
 
 
@@ -101,6 +101,7 @@ def evidence(
     name: str, frame: pl.DataFrame, one: Reading, options: Options, left_out: Counter[str]
 ) -> Evidence:
     shares_items = one.is_our_export and one.slots[0].system == "systems"
+    require_distinct("rater", frame["rater"].unique().sort(), str.casefold)
     names_raters = bool((frame["rater"] != "").any())
     spelling = scales.spellings(dict(frame["answer"].value_counts().iter_rows()))
     whole = pl.col("item") if shares_items else pl.col("item") ^ pl.col("system").hash(1)
@@ -116,12 +117,14 @@ def evidence(
     left_out["repeats of a rater on an item"] += frame.height - first.height
     candidates = first.filter(pl.col("item").is_first_distinct())
     if shares_items:
-        candidates = candidates.with_columns(pl.col("system").str.split("|")).explode("system")
+        between_bars = pl.col("system").str.extract_all(r"(?:\\\||[^|])+")
+        candidates = candidates.with_columns(between_bars).explode("system")
+        candidates = candidates.with_columns(pl.col("system").str.replace_all(r"\\\|", "|"))
     if len(systems := sorted(candidates["system"].unique())) > MAX_SYSTEMS:
         raise InputError(
             f"--system gives {len(systems):,} systems, and the limit is {MAX_SYSTEMS}."
         )
-    require_distinct(systems)
+    require_distinct("system", systems, lambda name: scales.plain(name).rstrip("."))
     notes: list[str] = []
     found = scale(name, sorted(set(spelling.values())), one, options, notes)
     design = Design(

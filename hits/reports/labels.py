@@ -30,7 +30,7 @@ def label(batch: Batch, answers: list[str]) -> str:
     """Empty while the item is incomplete."""
     question, crowd = batch.question, batch.study.spec.crowd
     yes, no, rated, wanted = np.array([*question.count_sides(answers), len(answers), crowd.raters])
-    verdict = votes.verdicts(yes, no, rated, wanted, crowd.stop_when_decided).item()
+    verdict = Verdict(votes.verdicts(yes, no, rated, wanted, crowd.stop_when_decided).item())
     if verdict == Verdict.INCOMPLETE:
         return ""
     words = {Verdict.POSITIVE: question.positive, Verdict.NEGATIVE: question.negative}

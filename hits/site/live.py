@@ -62,8 +62,10 @@ def buttons(request: HttpRequest, study: Study) -> list[tuple[str, str]]:
     is_paid, names = study.spec.crowd.is_paid, list(BY_STATE[study.state])
     if study.state != Study.State.CLOSED:
         names += ["extend"] if is_paid else ["invite", "extend"]
-    if is_paid:
-        names += ["sync", "top-up", "budget"] if study.endpoint else ["budget"]
+    if is_paid and study.endpoint:
+        names += ["sync", "top-up"]
+    if study.budget is not None:
+        names.append("budget")
     if study.frozen:
         names = ["thaw"]
     if is_paid and not web.researcher(request).has_perm(accounts.SPEND):

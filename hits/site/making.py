@@ -15,6 +15,7 @@ from evalsite.errors import InputError
 from evalsite.models import Job
 from evalsite.tables.text import comma_list
 from generation import checkpoints, inputs, kinds, recipes, requests, training
+from generation.formats.arguments import ending
 from generation.generating import start_generation
 from generation.metrics import scoring
 from generation.metrics.references import read_references
@@ -176,7 +177,7 @@ class ScoreForm(JobForm):
             )
         with self.blaming("file"):
             if given["upload"] or not given["paraphrases"]:
-                files = [("", path) for path in self.paths() if path.suffix != ".source"]
+                files = [("", path) for path in self.paths() if ending(path) != ".source"]
                 references = read_references(files, kinds.KINDS[systems[0].kind])
         settings = scoring.Settings(embedder=given["embedder"], encoder=given["encoder"])
         if self.errors:

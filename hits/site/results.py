@@ -12,7 +12,7 @@ from django.shortcuts import render
 from evalsite import web
 from evalsite.tables.grids import Grid, page_count
 from hits.models import Study
-from hits.reports import disputes, methods
+from hits.reports import disputes, methods, sections
 from hits.reports.fetching import REMEMBERED, facets_of
 from hits.reports.formats import FORMATS
 from hits.reports.results import study_report
@@ -49,14 +49,14 @@ def linked(grid: Grid, index: int, batch: BatchResult, by: str) -> Grid:
 
 def results(request: HttpRequest, name: str) -> HttpResponse:
     study, by = web.viewed(request, Study, name), request.GET.get("by", "")
-    found, sections = current_report(study, [by] if by else []), []
+    found, parts = current_report(study, [by] if by else []), []
     for index, batch in enumerate(found.batches):
         part = sections.section(found, batch)
         further = [(title, linked(grid, index, batch, by)) for title, grid in part.further]
-        sections.append(replace(part, grid=linked(part.grid, index, batch, ""), further=further))
+        parts.append(replace(part, grid=linked(part.grid, index, batch, ""), further=further))
     context = {
         "report": found,
-        "sections": sections,
+        "sections": parts,
         "has_ratings": any(batch.ratings for batch in found.batches),
         "facets": facets_of(study),
         "by": by,

@@ -14,6 +14,7 @@ from evalsite import staging, uploads, web
 from evalsite.tables.grids import Grid
 from evalsite.tables.reading import TableFile
 from generation.dumping import dump_csv
+from generation.formats.arguments import ending
 from generation.formats.detection import open_candidates
 from generation.importing import DataFile, import_system
 from generation.kinds import KINDS
@@ -97,7 +98,7 @@ class UploadForm(uploads.Remembering, web.Form):
 
 def data_files(form: UploadForm, roles: list[str]) -> list[DataFile]:
     paths = form.paths()
-    outputs = [path for path in paths if path.suffix != ".source"] or paths
+    outputs = [path for path in paths if ending(path) != ".source"] or paths
     sources = [path for path in paths if path not in outputs]
     source = sources[0] if len(sources) == len(outputs) == 1 else None
     renames = any(roles) and not form.data.get("headless")

@@ -114,7 +114,7 @@ def percent_agreement(counts: Counts) -> float | None:
 
 def gwet_ac1(counts: Counts) -> float | None:
     """Gwet (2008). Unlike alpha, it stays high when raters agree and one answer prevails."""
-    observed, rated = percent_agreement(counts), rows_where(counts, counts.any(axis=1))
+    observed, rated = percent_agreement(counts), rows_where(counts, counts.sum(axis=1) > 0)
     if observed is None or counts.shape[1] < 2:
         return None
     shares = (rated / rated.sum(axis=1, keepdims=True)).mean(axis=0)

@@ -148,3 +148,11 @@ def test_labels_and_sources_on_the_command_line(site, write):
 def test_the_fields_own_files(db, real_data, name, size):
     system = import_system("real", [DataFile(real_data / name)])
     assert (system.candidates.count(), system.failed) == (size, 0)
+
+
+def test_a_system_is_deleted_by_command_and_its_name_is_free(evalsite, write):
+    path = write("a.csv", "subject,predicate,object\ndog,CapableOf,bark")
+    evalsite("import", "a", path)
+    assert "Deleted a" in evalsite("delete", "a", "--yes")
+    assert "a: 1 assertion" in evalsite("import", "a", path)
+    assert Candidate.objects.count() == 1

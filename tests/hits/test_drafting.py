@@ -4,11 +4,12 @@ from collections import Counter
 import pytest
 
 from evalsite.errors import InputError
-from hits import planning, pricing
+from evalsite.tables.writing import workbook
+from hits import extending, planning, pricing
 from hits.creation import create_study
 from hits.drafting import draft_from_file
 from hits.models import Study
-from tests.factories import make_draft, make_system, triples
+from tests.factories import make_draft, make_study, make_system, triples
 
 
 def picks(systems, **settings):
@@ -176,3 +177,21 @@ def test_a_question_of_ones_own(db, write):
     batch = make_draft(["kb"], folder, batch={"question": "funny.toml"}).batches[0].batch
     keys = [(option.value, key) for option, key in batch.question.keyed_options()]
     assert (batch.name, keys) == ("funny", [("rather", "2"), ("1", "1")])
+
+
+def test_a_workbook_of_subjects_is_kept_so_that_the_study_can_grow(db, write, tmp_path):
+    make_system(
+        "a", [(name, "HasA", f"part{n}", n) for name in ("=x", "a, b", "c") for n in range(9)]
+    )
+    write("subjects.xlsx", workbook({"Mine": [["Subject"], ["=x"], [], ["a, b"]]}))
+    study = make_study(["a"], folder=tmp_path, subjects="subjects.xlsx", batch={"sample": 5})
+    (tmp_path / "subjects.xlsx").unlink()
+    assert extending.plan(study.batches.get(), 100).larger.batch.size == 18
+
+
+def test_an_extension_stays_within_the_budget_of_a_link_study(db):
+    make_system("a", triples(100))
+    batch = make_study(["a"], batch={"sample": 10}, crowd={"budget": 2.0}).batches.get()
+    assert extending.plan(batch, 20).cost == 100
+    with pytest.raises(InputError, match="over its budget"):
+        extending.plan(batch, 21)

@@ -167,6 +167,8 @@ def test_our_own_export_is_read_as_the_study_was(awkward_study, batch_of):
     [expected] = study_report(awkward_study).batches
     found = batch_of("".join(export_csv(awkward_study)))
     assert (found.alpha, found.ratings) == (expected.alpha, expected.ratings)
+    by_system = batch_of("".join(export_csv(awkward_study)), system="systems")
+    assert {one.name for one in by_system.systems} == set(awkward_study.spec.systems)
 
 
 def test_the_upload_page_gives_the_report_or_keeps_what_was_typed(researcher, write):
@@ -179,3 +181,9 @@ def test_the_upload_page_gives_the_report_or_keeps_what_was_typed(researcher, wr
     assert "old results.csv: there is no column" in refused
     assert 'value="nothing"' in refused
     assert "/tmp" not in refused
+
+
+def test_raters_who_differ_only_in_letter_case_are_refused(write):
+    path = write("ratings.csv", "item,rater,label\n1,W1,yes\n1,w1,no\n1,W2,no")
+    with pytest.raises(InputError, match="--rater has both 'W1' and 'w1'"):
+        analyze([path], Options())

@@ -140,7 +140,7 @@ def test_export_names_raters_by_pseudonym_unless_asked(study):
     rows = list(csv.DictReader(io.StringIO("".join(export_csv(study)))))
     shared = [row for row in rows if row["text"] == "A dog is shared."]
     assert [(row["answer"], row["systems"]) for row in shared] == [
-        (v, f"a|{AWKWARD}") for v in "431"
+        (v, "a|" + AWKWARD.replace("|", r"\|")) for v in "431"
     ]
     assert {row["rater"] for row in rows} == set(study.raters.values_list("pseudonym", flat=True))
     assert "".join(export_csv(study, real_ids=True)).count("P-77") == 5

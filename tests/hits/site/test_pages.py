@@ -1,10 +1,13 @@
+import gzip
 import json
+import random
 import re
 import tomllib
 from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -14,13 +17,28 @@ from evalsite import accounts, jobs
 from evalsite.errors import InputError
 from evalsite.models import Job
 from generation.models import System
-from hits import deleting, erasing, exclusion, extending, launching, lifecycle, syncing, withdrawing
+from hits import (
+    dealing,
+    deleting,
+    erasing,
+    exclusion,
+    extending,
+    launching,
+    lifecycle,
+    quality,
+    recording,
+    syncing,
+    withdrawing,
+)
 from hits.models import Rating, Study
+from hits.reports.fetching import REMEMBERED
 from hits.reports.results import study_report
 from tests.factories import (
+    age_open_pages,
     assert_books_agree,
     assert_exactly_n,
     live_batch,
+    make_rater,
     make_study,
     make_system,
     paid_study,
@@ -173,3 +191,60 @@ def test_the_docs_notebook_runs(site, monkeypatch, tmp_path, write):
         exec(code.replace("http://127.0.0.1:8000", server.address), found := {})
     assert found["study"]["links"]["typicality"].startswith(server.address)
     assert found["report"]["batches"][0]["items"] == 1
+
+
+def test_remembered_ratings_give_the_report_of_fresh_ones(db):
+    """After each step of a seeded run, in which pages also lapse and come in late."""
+    batch = live_batch(items=60, batch={"sample": 30}, per_page=4, stop_when_decided=True)
+    study, chance = batch.study, random.Random(1)
+    raters, late = [make_rater(batch) for _ in range(6)], []
+
+    def send(page):
+        recording.record_page(batch, page, {pk: chance.choice("1234") for pk in page.items})
+
+    for step in range(90):
+        rater, action = chance.choice(raters), chance.random()
+        if step == 45:
+            extending.extend(extending.plan(batch, 50))
+        elif action < 0.08:
+            exclusion.change(rater, "" if rater.excluded else "Careless.")
+        elif action < 0.14:
+            withdrawing.withdraw(study, chance.randint(1, 30), chance.random() < 0.7)
+        elif action < 0.24 and late:
+            send(late.pop())
+        elif page := dealing.deal(batch, rater):
+            if action < 0.36:
+                late.append(page)
+                age_open_pages()
+                dealing.release_abandoned()
+            else:
+                send(page)
+        remembered = study_report(study, ["rank"], REMEMBERED)
+        assert remembered == study_report(study, ["rank"])
+    assert remembered.batches[0].ratings > 50
+    assert quality.conduct(study, REMEMBERED) == quality.conduct(study)
+
+
+def test_uploads_whose_names_end_alike_are_refused(researcher):
+    content = b"subject,predicate,object\ndog,CapableOf,bark"
+    files = [SimpleUploadedFile(f"{start}{'x' * 60}.csv", content) for start in "ab"]
+    response = researcher.post("/upload/", {"file": files, "name": "both", "store": "1"})
+    assert "Rename one" in response.text
+    assert not System.objects.exists()
+
+
+def test_an_upload_finds_a_packed_source_in_any_letter_case(researcher):
+    source = SimpleUploadedFile("in.SOURCE.gz", gzip.compress(b"It rains. # Stay in."))
+    outputs = SimpleUploadedFile("out.hypo", b"It rains. And since rain is wet. Stay in.")
+    researcher.post("/upload/", {"file": [source, outputs], "name": "mine", "store": "1"})
+    assert System.named("mine").candidates.get().object == "rain is wet."
+
+
+def test_a_deleted_study_leaves_nothing_in_the_cache(researcher):
+    batch = live_batch(items=2, raters=1)
+    rate_all(batch, "4")
+    lifecycle.close(batch.study)
+    researcher.get("/studies/study/")
+    assert list(settings.HOME.glob("cache/*"))
+    researcher.post("/studies/study/do/delete/", {"name": "study"})
+    assert not list(settings.HOME.glob("cache/*"))

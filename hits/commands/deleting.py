@@ -1,0 +1,18 @@
+from typing import Annotated
+
+import typer
+
+from evalsite.terminal import confirm, say
+from generation.commands.systems import summary
+from generation.models import System
+from hits import deleting
+
+
+def delete(
+    name: str, yes: Annotated[bool, typer.Option("--yes", help="Ask no question.")] = False
+) -> None:
+    """Delete the system NAME for good. One that a study has sampled is kept."""
+    system = System.named(name)
+    confirm(f"Delete {summary(system)}? It cannot be undone.", yes)
+    deleting.delete_system(system)
+    say(f"Deleted {name}")
