@@ -11,7 +11,6 @@ from evalsite.errors import InputError
 from hits.analysis import reading, scales
 from hits.analysis.columns import SLOT, Options, Reading, plan_reading
 from hits.channels.mturk.collecting import SIMULATED_PREFIX
-from hits.channels.mturk.results import EMPTY
 from hits.questions import BUILT_IN, load_question
 from hits.reports import archives, results
 from hits.reports.evidence import CANDIDATES, FACET, SIMULATED, Design, Evidence, Origin, Scale
@@ -54,12 +53,8 @@ def usable(one: Reading, source: int, options: Options, left_out: Counter[str]) 
     path, read = one.table.path, reading.read(one, source)
     frame = read.frame
     if frame.height:
-        written = frame["answer"].unique()
-        frame = frame.filter(
-            ~pl.col("answer").is_in(
-                written.filter(written.str.to_lowercase().is_in(EMPTY)).implode()
-            )
-        )
+        missing = scales.missing(frame["answer"].unique().to_list(), options)
+        frame = frame.filter(~pl.col("answer").is_in(missing))
     left_out.update(read.left_out | Counter({"missing answers": read.frame.height - frame.height}))
     if not frame.height:
         raise InputError(f"{path}: found no ratings in the column '{one.slots[0].label}'.")

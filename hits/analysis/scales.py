@@ -6,10 +6,14 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 
 from evalsite.errors import InputError
+from evalsite.tables.text import comma_list
 from hits.analysis.columns import Options
+from hits.channels.mturk.results import EMPTY
 from hits.reports.evidence import Scale
 
 MAX_ANSWERS = 101
+USUALLY_EMPTY = ("nan", "n/a", "#n/a")
+SPREADSHEET_ERROR = re.compile(r"#(DIV/0!|NAME\?|NULL!|NUM!|REF!|VALUE!)")
 NUMBER = re.compile(r"[+-]?[0-9]{1,15}(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?")
 
 
@@ -20,6 +24,16 @@ def plain(answer: str) -> str:
     if NUMBER.fullmatch(number):
         return f"{float(number) + 0:.15g}"
     return " ".join(answer.casefold().split())
+
+
+def missing(written: list[str], options: Options) -> list[str]:
+    """The cells that hold no answer. Taken as answers, they would count as negative."""
+    named = comma_list(",".join([options.positive, options.abstain, options.order]).casefold())
+    blank = {*EMPTY, *(word for word in USUALLY_EMPTY if word not in named)}
+    for cell in written:
+        if SPREADSHEET_ERROR.fullmatch(cell) and cell.casefold() not in named:
+            raise InputError(f"An answer is the spreadsheet error {cell}. Mend or empty its cell.")
+    return [cell for cell in written if cell.casefold() in blank]
 
 
 def spellings(often: Mapping[str, int]) -> dict[str, str]:

@@ -187,3 +187,17 @@ def test_raters_who_differ_only_in_letter_case_are_refused(write):
     path = write("ratings.csv", "item,rater,label\n1,W1,yes\n1,w1,no\n1,W2,no")
     with pytest.raises(InputError, match="--rater has both 'W1' and 'w1'"):
         analyze([path], Options())
+
+
+@pytest.mark.parametrize("blank", ["NaN", "n/a", "#N/A"])
+def test_another_spelling_of_a_missing_answer_is_not_negative(batch_of, blank):
+    rows = "item,rater,label\n1,a,4\n1,b,{}\n2,a,1\n2,b,1"
+    clean = batch_of(rows.format(""), positive="4")
+    assert batch_of(rows.format(blank), positive="4") == clean
+    assert clean.systems[0].precision == 0.5
+    assert batch_of(rows.format(blank), positive="4", abstain=blank).systems[0].undecided == 1
+
+
+def test_a_spreadsheets_error_is_no_answer(batch_of):
+    with pytest.raises(InputError, match="spreadsheet error #REF!"):
+        batch_of("item,rater,label\n1,a,4\n1,b,#REF!", positive="4")
