@@ -18,6 +18,16 @@ from benchmarks.installation import Installation, measure, temporary
 JOIN = "/browse/join/?s1=%3Fa&p1={}&o1=%3Fb&s2=%3Fb&p2={}&o2=%3Fc"
 
 
+PLAN = {
+    "systems": [f"system-{seed}" for seed in range(6)],
+    "wording": "plain",
+    "channel": "link",
+    "batch-TOTAL_FORMS": 1,
+    "batch-INITIAL_FORMS": 0,
+    "batch-0-question": "typicality",
+    "batch-0-top": 100,
+    "batch-0-sample": 500,
+}
 RATE_MORE = """
 import sys, django
 django.setup()
@@ -75,6 +85,12 @@ def browsing(site: Installation, size: int) -> None:
         show(client, "join, two patterns", [JOIN.format("AtLocation", "HasA")] * 5)
         show(client, "join, one predicate open", [JOIN.format("AtLocation", "")] * 3)
         show(client, "errors", ["/browse/errors/"] * 5)
+        for hourly in (15, 16):
+            started = time.perf_counter()
+            plan = client.post("/new-study/plan", data=PLAN | {"hourly": hourly})
+            if "Raters will see" not in plan.text:
+                raise RuntimeError("the form was refused")
+            print(f"the plan of a new 6 x 500 study: {time.perf_counter() - started:.2f} s")
 
 
 def rate_more(site: Installation, ratings: int) -> None:

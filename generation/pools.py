@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import Count, QuerySet
@@ -40,10 +41,17 @@ class Member(NamedTuple):
         return stable_hash(*salt, self.dataset, self.subject, self.predicate, self.object)
 
 
-def standing(member: Member, seed: int = 1) -> tuple[bool, float, int]:
-    """Sorts the best first."""
-    merit = member.position if member.score is None else -member.score
-    return member.score is None, merit, member.lot(seed)
+def merit(member: Member) -> tuple[bool, float]:
+    """Sorts the best first, and the unscored after the scored."""
+    return (True, member.position) if member.score is None else (False, -member.score)
+
+
+def best_first(members: Iterable[Member], seed: int = 1) -> list[Member]:
+    """Ties break by lot."""
+    ordered = sorted(members, key=merit)
+    if len(set(map(merit, ordered))) < len(ordered):  # lots are slow, and seldom needed
+        ordered.sort(key=lambda member: (merit(member), member.lot(seed)))
+    return ordered
 
 
 @dataclass(frozen=True)
@@ -76,7 +84,7 @@ class Pool:
                 if group_of(cell, self.by) == self.group:
                     members[fields[1]].append(Member(*fields))
             for topic in chunk:
-                yield sorted(members[topic], key=partial(standing, seed=self.seed))[: self.top]
+                yield best_first(members[topic], self.seed)[: self.top]
 
     def inputs(self) -> set[tuple[int, str, str]]:
         cut = {topic for topic, n in self.counts.items() if self.top and n > self.top}
@@ -107,12 +115,32 @@ def pools_of(
     failed: bool = True,
 ) -> list[Pool]:
     """One pool for each value of `by`. `predicates` are in lower case."""
-    candidates = system.candidates.all() if failed else system.candidates.exclude(object="")
+    spelled = None
     if predicates is not None:
-        spelled = [name for name in system.predicates if name.casefold() in predicates]
-        candidates = candidates.filter(predicate__in=spelled)
-    counts: dict[str, Counter[int]] = defaultdict(Counter)
-    tallies = candidates.values_list(group_field(by), "topic").annotate(count=Count("*"))
-    for cell, topic, count in tallies:
-        counts[group_of(cell, by)][topic] += count
+        spelled = tuple(name for name in system.predicates if name.casefold() in predicates)
+    candidates = passing(system, spelled, failed)
+    counts = topic_counts(system, system.written_at, spelled, by, failed)
     return [Pool(system, candidates, by, group, counts[group], top, seed) for group in counts]
+
+
+def passing(
+    system: System, predicates: tuple[str, ...] | None, failed: bool
+) -> QuerySet[Candidate]:
+    candidates = system.candidates.all() if failed else system.candidates.exclude(object="")
+    return candidates if predicates is None else candidates.filter(predicate__in=predicates)
+
+
+@lru_cache(maxsize=16)  # a system never changes, and each batch and each edit of a plan asks again
+def topic_counts(
+    system: System,
+    written_at: datetime,
+    predicates: tuple[str, ...] | None,
+    by: str | None,
+    failed: bool,
+) -> dict[str, Counter[int]]:
+    """For each value of `by`. `written_at` tells the system from a deleted one of the same id."""
+    counts: dict[str, Counter[int]] = defaultdict(Counter)
+    rows = passing(system, predicates, failed).values_list(group_field(by), "topic")
+    for cell, topic, count in rows.annotate(count=Count("*")):
+        counts[group_of(cell, by)][topic] += count
+    return dict(counts)

@@ -12,7 +12,7 @@ from evalsite.errors import InputError, suggestion
 from generation import kinds
 from generation.browsing import faults, index
 from generation.models import Candidate, System
-from generation.pools import Member, standing
+from generation.pools import Member, best_first
 
 PAGE_ROWS = 50
 SHOWN_OBJECTS = 10
@@ -124,7 +124,7 @@ def about(systems: Sequence[System], subject: str) -> dict[str, list[Objects]]:
         )
     return {
         name: [
-            Objects(len(members), sorted(members, key=standing)[:SHOWN_OBJECTS])
+            Objects(len(members), best_first(members)[:SHOWN_OBJECTS])
             for members in (lists[system.pk, name] for system in systems)
         ]
         for _, name in sorted(names.items())

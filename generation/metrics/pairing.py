@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evalsite.errors import InputError
 from generation.metrics.references import Reference, input_key
 from generation.models import System
-from generation.pools import Member, standing
+from generation.pools import Member, best_first
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Paired:
 def best_outputs(system: System) -> dict[tuple[str, str, str], Member]:
     """A failed candidate is an empty output."""
     members = map(Member._make, system.candidates.values_list(*Member._fields))
-    best_last = sorted(members, key=standing, reverse=True)
+    best_last = reversed(best_first(members))
     return {input_key(one.dataset, one.subject, one.predicate): one for one in best_last}
 
 

@@ -72,11 +72,16 @@ def read_all(channel: "MTurk") -> None:
         record(channel, one, sight)
 
 
+def counters(hit: Reply) -> Reply:
+    """Without its page, which is most of its size."""
+    return {name: value for name, value in hit.items() if name != "Question"}
+
+
 def listing(api: Api, postings: list[Posting]) -> dict[str, Reply]:
     wanted, found = {posting.remote_id for posting in postings}, {}
     for hit in api.listing("list_hits", "HITs"):
         if hit["HITId"] in wanted:
-            found[hit["HITId"]] = hit
+            found[hit["HITId"]] = counters(hit)
             if len(found) == len(wanted):
                 break
     return found
@@ -86,7 +91,7 @@ def visit(api: Api, one: Watch, steers: bool = True) -> Sight | None:
     """None if MTurk does not know the HIT."""
     which = {"HITId": one.posting.remote_id}
     try:
-        hit = one.listed or api.call("get_hit", **which)["HIT"]
+        hit = one.listed or counters(api.call("get_hit", **which)["HIT"])
     except calling.RefusedError as error:
         if error.says("does not exist", "DoesNotExist"):
             return None
@@ -94,7 +99,7 @@ def visit(api: Api, one: Watch, steers: bool = True) -> Sight | None:
     if hit["HITStatus"] == "Disposed":
         return None
     if steers and steer(api, one, hit):
-        hit = api.call("get_hit", **which)["HIT"]
+        hit = counters(api.call("get_hit", **which)["HIT"])
     decided = one.known[State.APPROVED] + one.known[State.REJECTED]
     if (sent(hit), hit["NumberOfAssignmentsCompleted"]) == (one.known.total(), decided):
         return Sight(hit, [])
