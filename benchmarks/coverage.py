@@ -89,8 +89,8 @@ def main(runs: int = 2000, processes: int = 2, every_cell: bool = False) -> None
         for values in product((5, 10, 24, 200), CROWDS, (50, 500, 2000), (0.05, 0.5, 0.75, 0.95))
     ]
     planned = [
-        Cell(raters, crowd, sample, 0.5, power.detectable(sample, 1, CROWDS[crowd][2]))
-        for raters, crowd, sample in product((10, 24, 200), CROWDS, (50, 500, 2000))
+        Cell(raters, crowd, sample, 0.5, power.detectable(sample, 1, CROWDS[crowd][2], raters))
+        for raters, crowd, sample in product((10, 15, 24, 200), CROWDS, (50, 500, 2000, 5000))
         if "taste" not in crowd
     ]
     with ProcessPoolExecutor(processes) as pool:
@@ -113,7 +113,9 @@ def main(runs: int = 2000, processes: int = 2, every_cell: bool = False) -> None
     for crowd in CROWDS:
         show(f"10 or more, {crowd}", [cell.raters >= 10 and cell.crowd == crowd for cell in cells])
     show("10 or more, all", [cell.raters >= 10 for cell in cells])
-    print(f"Planned power 80: {powers.mean():.1f}, from {powers.min():.1f} to {powers.max():.1f}")
+    for title, is_large in (("up to 2,000", False), ("5,000", True)):
+        own = powers[[(cell.sample > 2000) == is_large for cell in planned]]
+        print(f"Planned power 80, samples of {title}: from {own.min():.1f} to {own.max():.1f}")
     for cell, found in zip(planned, powers, strict=True) if every_cell else ():
         print(cell, round(found, 1))
 

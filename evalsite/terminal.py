@@ -73,7 +73,9 @@ def describer() -> Callable[[int, int], str]:
         if not first and done:
             first = time.monotonic(), done
         rate = (done - first[1]) / (time.monotonic() - first[0] + 1e-9) if first else None
-        count = f"{done:,}" + (f" of {total:,}" if total else "")
+        if not done and not total:
+            return "starting"
+        count = f"{done:,} of {total:,}" if total else f"{done:,}"
         return ", ".join(filter(None, [count, pace(done, total, rate)]))
 
     return describe

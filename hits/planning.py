@@ -15,8 +15,6 @@ from hits.stats import power
 from hits.studyfile import StudySpec
 from hits.summaries import Summary
 
-USUAL_RATERS = 10
-
 
 @dataclass(frozen=True)
 class BatchPlan:
@@ -83,17 +81,23 @@ def comparisons(batch: Batch, summary: Summary) -> int:
     return math.comb(len(batch.study.spec.systems), 2) * (groups + 1 if groups > 1 else 1)
 
 
+def expected_raters(batch: Batch) -> int:
+    """More than usual where each may give only a small share."""
+    ratings = batch.length * batch.study.spec.crowd.raters
+    return max(power.USUAL_RATERS, math.ceil(ratings / batch.most_per_rater))
+
+
 def power_notes(batch: Batch, summary: Summary) -> list[str]:
     """For the smallest sample, near a precision of 50 %, where least can be told."""
     sample, crowd = min(pool.sampled for pool in summary.pools), batch.study.spec.crowd
-    raters = max(USUAL_RATERS, math.ceil(batch.length * crowd.raters / batch.most_per_rater))
+    raters = expected_raters(batch)
     notes = [
         f"Expect intervals of up to ±{100 * power.half_width(sample):.1f} points for the items "
         f"alone, or ±{100 * power.half_width(sample, raters):.1f} with {raters} raters who share "
         "the work and differ as real ones do."
     ]
     if tests := comparisons(batch, summary):
-        least = 100 * power.detectable(sample, tests, crowd.stop_when_decided)
+        least = 100 * power.detectable(sample, tests, crowd.stop_when_decided, raters)
         notes.append(f"A difference of {least:.1f} points will be detected 4 times in 5.")
     if crowd.stop_when_decided:
         notes.append(f"Items that are decided early get only {batch.first_ratings} ratings.")
@@ -107,7 +111,8 @@ def enlarged(draft: Draft, points: float) -> StudySpec:
     batches = []
     for part in draft.batches:
         tests = comparisons(part.batch, Summary.model_validate(part.batch.sampling))
-        sample = power.sample_for(points / 100, tests, draft.study.spec.crowd.stop_when_decided)
+        stops = draft.study.spec.crowd.stop_when_decided
+        sample = power.sample_for(points / 100, tests, stops, expected_raters(part.batch))
         batches.append(part.batch.spec.model_copy(update={"sample": sample}))
     return draft.study.spec.model_copy(update={"batch": batches})
 

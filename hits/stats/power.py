@@ -6,10 +6,7 @@ from statistics import NormalDist
 POWER = 0.8
 TYPICAL_LENIENCY = 0.19
 """The standard deviation of precision between raters, near 50 %, at 0.55 on the probit scale."""
-UNKNOWN_TASTE = {False: 1.11, True: 1.23}
-"""A test must also estimate raters' tastes. By simulation, without and with early stopping, that
-takes this many times the sample."""
-
+USUAL_RATERS = 10
 normal = NormalDist()
 
 
@@ -24,11 +21,23 @@ def distance(comparisons: int) -> float:
     return normal.inv_cdf(1 - 0.025 / max(1, comparisons)) + normal.inv_cdf(POWER)
 
 
-def detectable(sample: int, comparisons: int = 1, stop_early: bool = False) -> float:
+def allowance(stop_early: bool, raters: float) -> float:
+    """A test must also estimate raters' tastes, which takes this many times the sample.
+
+    Fitted to simulations. Early stopping leaves fewer ratings for it, which tells in a small crowd.
+    """
+    return 1.19 + 1.3 / raters if stop_early else 1.11
+
+
+def detectable(
+    sample: int, comparisons: int = 1, stop_early: bool = False, raters: float = USUAL_RATERS
+) -> float:
     """Between two systems either side of 50 %, where a difference is hardest to see."""
-    reach = distance(comparisons) ** 2 * UNKNOWN_TASTE[stop_early] / 2
+    reach = distance(comparisons) ** 2 * allowance(stop_early, raters) / 2
     return min(1.0, sqrt(reach / sample))
 
 
-def sample_for(difference: float, comparisons: int = 1, stop_early: bool = False) -> int:
-    return ceil(distance(comparisons) ** 2 * UNKNOWN_TASTE[stop_early] / 2 / difference**2)
+def sample_for(
+    difference: float, comparisons: int = 1, stop_early: bool = False, raters: float = USUAL_RATERS
+) -> int:
+    return ceil(distance(comparisons) ** 2 * allowance(stop_early, raters) / 2 / difference**2)
