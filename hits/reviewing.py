@@ -15,7 +15,11 @@ MAX_REASON_LENGTH = 1000
 
 def submissions(study: Study) -> QuerySet[Submission]:
     found = Submission.objects.filter(posting__batch__study=study)
-    return found.select_related("rater", "posting__batch__study").order_by("pk")
+    return (
+        found.select_related("rater", "posting")
+        .prefetch_related("posting__batch__study")
+        .order_by("pk")
+    )
 
 
 def held() -> QuerySet[Submission]:

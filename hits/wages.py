@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from statistics import median
-from typing import NamedTuple
 
 from django.db.models import QuerySet, Sum
 
@@ -14,25 +13,16 @@ from hits.models import Batch, Bonus, Study
 TOP_UP = "The work took longer than we planned."
 
 
-class Paid(NamedTuple):
-    """An approved submission that holds ratings."""
-
-    submission: int
-    rater: int
-    seconds: float
+PAID_WORK = """FROM hits_posting AS posting JOIN hits_submission AS sent ON posting_id = posting.id
+    WHERE batch_id = %s AND state = 'approved' AND finished AND seconds IS NOT NULL
+    AND EXISTS (SELECT 1 FROM hits_assignment WHERE submission_id = sent.id AND state = 'submitted')"""
 
 
-def by_reward(batch: Batch) -> dict[int, list[Paid]]:
-    """Those that were offered the same reward had the same amount of work."""
-    sql = """SELECT reward, sent.id, rater_id, seconds FROM hits_posting AS posting
-        JOIN hits_submission AS sent ON posting_id = posting.id
-        WHERE batch_id = %s AND state = 'approved' AND finished AND seconds IS NOT NULL
-        AND EXISTS (
-            SELECT 1 FROM hits_assignment WHERE submission_id = sent.id AND state = 'submitted'
-        )"""
+def times_by_reward(batch: Batch) -> dict[int, list[float]]:
+    """Those who were offered the same reward had the same amount of work."""
     found = defaultdict(list)
-    for reward, *row in query(sql, batch.pk):
-        found[reward].append(Paid(*row))
+    for reward, seconds in query(f"SELECT reward, seconds {PAID_WORK}", batch.pk):
+        found[reward].append(seconds)
     return found
 
 
@@ -43,8 +33,8 @@ def top_ups(batch: Batch) -> QuerySet[Bonus]:
 
 def hourly_paid(batch: Batch) -> int | None:
     """What raters got for an hour at the median pace, top-ups included."""
-    groups = by_reward(batch)
-    seconds = sum(len(group) * median(one.seconds for one in group) for group in groups.values())
+    groups = times_by_reward(batch)
+    seconds = sum(len(group) * median(group) for group in groups.values())
     if not seconds:
         return None
     pay = sum(reward * len(group) for reward, group in groups.items())
@@ -60,11 +50,14 @@ def owed(study: Study) -> list[Bonus]:
     for batch in study.batches.all():
         amounts: Counter[int] = Counter()
         latest: dict[int, int] = {}
-        for reward, group in by_reward(batch).items():
-            lacking = max(0, money.wage(median(one.seconds for one in group), hourly) - reward)
-            for one in group:
-                amounts[one.rater] += lacking
-                latest[one.rater] = max(one.submission, latest.get(one.rater, 0))
+        lacking = {
+            reward: max(0, money.wage(median(times), hourly) - reward)
+            for reward, times in times_by_reward(batch).items()
+        }
+        sql = f"SELECT sent.id, rater_id, reward {PAID_WORK} ORDER BY sent.id"
+        for submission, rater, reward in query(sql, batch.pk):
+            amounts[rater] += lacking.get(reward, 0)
+            latest[rater] = submission
         for earlier in top_ups(batch):
             amounts[earlier.submission.rater_id] -= earlier.amount
         due += [
