@@ -25,6 +25,7 @@ from evalsite.progress import Progress, silent
 
 MANIFEST = "evalsite-backup.json"
 FORMAT = 1
+ROWS_A_LINE = 2000
 APPS = ("contenttypes", "auth", "evalsite", "generation", "hits")
 OWN_DATA = ("generation_system", "hits_study", "evalsite_token")
 
@@ -48,7 +49,8 @@ def back_up(path: Path, with_models: bool = True, progress: Progress = silent) -
     latest = [
         node for node in MigrationExecutor(connection).loader.graph.leaf_nodes() if node[0] in APPS
     ]
-    manifest, done = {"format": FORMAT, "evalsite": version("evalsite"), "migrations": latest}, 0
+    manifest = {"format": FORMAT, "evalsite": version("evalsite"), "migrations": latest}
+    done = 0
     if path.exists():
         raise InputError(f"{path} exists. Choose another name, so that no backup is overwritten.")
     with tempfile.NamedTemporaryFile(dir=path.parent) as draft:
@@ -56,17 +58,8 @@ def back_up(path: Path, with_models: bool = True, progress: Progress = silent) -
             archive.writestr(MANIFEST, json.dumps(manifest))
             with database.snapshot():
                 for table in tables_of(apps_at(latest)):
-                    rows = table._default_manager.values_list(
-                        *(f.attname for f in columns_of(table))
-                    )
-                    with archive.open(
-                        f"{table._meta.db_table}.jsonl", "w", force_zip64=True
-                    ) as file:
-                        for chunk in database.chunks(rows.iterator(2000), 2000):
-                            file.write(
-                                json.dumps(chunk, default=datetime.isoformat).encode() + b"\n"
-                            )
-                            progress(done := done + len(chunk), 0)
+                    for written in write_table(archive, table):
+                        progress(done := done + written, 0)
             for weights in settings.MODELS_FOLDER.glob("[!.]*/*") if with_models else ():
                 name = f"models/{weights.relative_to(settings.MODELS_FOLDER)}"
                 archive.write(weights, name, zipfile.ZIP_STORED)
@@ -74,6 +67,15 @@ def back_up(path: Path, with_models: bool = True, progress: Progress = silent) -
         os.fsync(draft.fileno())
         Path(draft.name).rename(path)
         Path(draft.name).touch()  # for the block to delete
+
+
+def write_table(archive: zipfile.ZipFile, table: Table) -> Iterator[int]:
+    """A line for each chunk of rows. Yields their sizes."""
+    rows = table._default_manager.values_list(*(field.attname for field in columns_of(table)))
+    with archive.open(f"{table._meta.db_table}.jsonl", "w", force_zip64=True) as file:
+        for chunk in database.chunks(rows.iterator(ROWS_A_LINE), ROWS_A_LINE):
+            file.write(json.dumps(chunk, default=datetime.isoformat).encode() + b"\n")
+            yield len(chunk)
 
 
 def restore(path: Path, adjust: Callable[[Any], None], progress: Progress = silent) -> None:

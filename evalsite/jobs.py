@@ -85,7 +85,9 @@ def resume(job: Job, queue: str) -> Job:
         if job.state not in Job.ACTIVE:
             free(job)
             job.chunks.update(lapses=0)
-            job.state, job.error, job.started_at = Job.State.QUEUED, "", None
+            job.state = Job.State.QUEUED
+            job.error = ""
+            job.started_at = None
         job.queue, job.active_at = queue, timezone.now()
         job.save()
         transaction.on_commit(lambda: nudge(job))

@@ -60,7 +60,8 @@ def account(request: HttpRequest) -> HttpResponse:
         Token.objects.filter(user=user, pk=revoked[:18]).delete()
         return redirect("account")
     if (form := Named(*web.posted(request))).is_valid():
-        secret, form = accounts.new_token(user, form.cleaned_data["name"]), Named()
+        secret = accounts.new_token(user, form.cleaned_data["name"])
+        form = Named()
     return render(request, "account.html", {"form": form, "secret": secret})
 
 
@@ -74,6 +75,7 @@ def people(request: HttpRequest) -> HttpResponse:
     form, link = Named(*web.posted(request)), None
     if form.is_valid():
         with form.blaming("name"):
-            link, form = accounts.invite(form.cleaned_data["name"]), Named()
+            link = accounts.invite(form.cleaned_data["name"])
+            form = Named()
     everyone = User.objects.order_by("username").prefetch_related("user_permissions")
     return render(request, "people.html", {"form": form, "link": link, "people": everyone})

@@ -71,7 +71,8 @@ def claim(job: Job) -> Chunk | None:
         chunk.save(update_fields=["state", "attempt", "lease_until"])
         if not job.started_at:
             job.started_at, job.done_before = timezone.now(), jobs.standing(job).done
-        job.state, job.active_at = Job.State.RUNNING, timezone.now()
+        job.state = Job.State.RUNNING
+        job.active_at = timezone.now()
         job.save()
     if due.filter(state=Chunk.State.WAITING).exists():
         jobs.nudge(job)

@@ -32,7 +32,8 @@ def gold_premise(target: str, premise: str, claim: str) -> str:
 
 def after_premise(output: str, premise: str) -> tuple[str, bool]:
     """What follows the stated premise and the marker, and whether there was a marker."""
-    output, premise = " ".join(output.split()), " ".join(premise.split()).rstrip(".")
+    output = " ".join(output.split())
+    premise = " ".join(premise.split()).rstrip(".")
     copied = output.lower().startswith(premise.lower())
     rest = output[len(premise) :].lstrip(". ") if copied else output
     # The stated premise may say "and since" itself, in a copy that the model has altered.
@@ -49,7 +50,8 @@ def after_premise(output: str, premise: str) -> tuple[str, bool]:
 
 def without_claim(text: str, claim: str) -> str:
     """The text less the claim at its end, if the claim stands there as a sentence of its own."""
-    body, claim = text.rstrip(". "), " ".join(claim.split()).rstrip(". ")
+    body = text.rstrip(". ")
+    claim = " ".join(claim.split()).rstrip(". ")
     if claim and body.lower().endswith(claim.lower()):
         before = body[: -len(claim)].rstrip()
         if not before or not before[-1].isalnum():

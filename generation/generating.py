@@ -65,7 +65,8 @@ def start_generation(
 
 
 def generate(run: Run, asked: dict[str, Any], given: list[Input]) -> None:
-    request, system = Request(**asked), System.objects.get(job=run.job)
+    request = Request(**asked)
+    system = System.objects.get(job=run.job)
     if request.infers_intents:
         given = intents.inferred(given, request.intents, request.dtype)
     writer = checkpoints.writer(request.model, request.dtype)
@@ -77,7 +78,9 @@ def generate(run: Run, asked: dict[str, Any], given: list[Input]) -> None:
         for values, completions in zip(given, found, strict=True)
         for row in candidate_rows(system, values, outputs(kind, values, completions or []))
     ]
-    too_long = [inputs.fields(kind, g)[1] for g, f in zip(given, found, strict=True) if f is None]
+    too_long = [
+        inputs.fields(kind, row)[1] for row, made in zip(given, found, strict=True) if made is None
+    ]
     made_by = writer.model.provenance() | {"decoding": asdict(decoding)}
     with run.finishing({"made_by": made_by, "too_long": too_long}):
         staging.keep_building(system)
@@ -110,15 +113,16 @@ def candidate_rows(
 
 
 def finish(run: Run, asked: dict[str, Any]) -> None:
-    request, system = Request(**asked), System.objects.get(job=run.job)
+    request = Request(**asked)
+    system = System.objects.get(job=run.job)
     results: list[Any] = list(run.job.chunks.filter(last=False).values_list("result", flat=True))
-    makers = list({json.dumps(r["made_by"]): r["made_by"] for r in results}.values())
+    makers = list({json.dumps(result["made_by"]): result["made_by"] for result in results}.values())
     if len({maker["revision"] for maker in makers}) > 1:
         raise InputError(
             f"'{request.model}' changed on the hub during the run. Download it to a folder, and "
             "generate from that."
         )
-    too_long = list(dict.fromkeys(name[:200] for r in results for name in r["too_long"]))
+    too_long = list(dict.fromkeys(name[:200] for result in results for name in result["too_long"]))
     system.size = system.candidates.count()
     system.failed = system.candidates.filter(object="").count()
     system.provenance |= {

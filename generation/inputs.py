@@ -53,7 +53,9 @@ def read_arguments(path: Path) -> list[Input]:
     """Each with `premise` and `claim`, and `xintent` if the file has it."""
     if arguments.ending(path) == ".source":
         found = filter(None, arguments.read_source(path))
-        return [{"premise": a.premise, "claim": a.claim, "xintent": a.intent} for a in found]
+        return [
+            {"premise": one.premise, "claim": one.claim, "xintent": one.intent} for one in found
+        ]
     file = TableFile(path)
     for premise, claim in PREMISE_AND_CLAIM:
         if table := file.with_header({premise, claim}.issubset):
@@ -98,7 +100,9 @@ def distinct(kind: kinds.Kind, inputs: Sequence[Input]) -> list[Input]:
     for given in inputs:
         first.setdefault(fields(kind, given), given)
     if kind is kinds.TEXT:
-        shown = Counter(fields(kind, dict(row)) for row in {tuple(g.items()) for g in inputs})
+        shown = Counter(
+            fields(kind, dict(row)) for row in {tuple(given.items()) for given in inputs}
+        )
         if clash := next((key[1] for key, count in shown.items() if count > 1), None):
             raise InputError(
                 f"Rows that give different prompts have the same input, '{clash[:60]}', which is "

@@ -37,7 +37,11 @@ def inferred(arguments: Sequence[Input], model: str, dtype: str = "float32") -> 
     once = list(dict.fromkeys(asked))
     found = writer.complete(once, settings.for_assertions(writer.model.encoder_decoder, "sum"))
     best = {
-        prompt: next((c.text for c in outputs or () if c.text.lower() not in ("", "none")), "none")
+        prompt: next(
+            (one.text for one in outputs or () if one.text.lower() not in ("", "none")), "none"
+        )
         for prompt, outputs in zip(once, found, strict=True)
     }
-    return [given | {"xintent": best[p]} for given, p in zip(arguments, asked, strict=True)]
+    return [
+        given | {"xintent": best[prompt]} for given, prompt in zip(arguments, asked, strict=True)
+    ]

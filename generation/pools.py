@@ -70,10 +70,14 @@ class Pool:
     @property
     def sizes(self) -> dict[int, int]:
         top = self.top
-        return {topic: min(n, top) for topic, n in self.counts.items()} if top else self.counts
+        return (
+            {topic: min(count, top) for topic, count in self.counts.items()} if top else self.counts
+        )
 
     def within(self, topics: Collection[int]) -> "Pool":
-        return replace(self, counts={t: n for t, n in self.counts.items() if t in topics})
+        return replace(
+            self, counts={topic: count for topic, count in self.counts.items() if topic in topics}
+        )
 
     def ranked(self, topics: Iterable[int]) -> Iterator[list[Member]]:
         """Each topic's members, best first."""
@@ -87,7 +91,7 @@ class Pool:
                 yield best_first(members[topic], self.seed)[: self.top]
 
     def inputs(self) -> set[tuple[int, str, str]]:
-        cut = {topic for topic, n in self.counts.items() if self.top and n > self.top}
+        cut = {topic for topic, count in self.counts.items() if self.top and count > self.top}
         found = {member.input for members in self.ranked(cut) for member in members}
         rows = self.candidates.values_list("topic", "dataset", "predicate", group_field(self.by))
         return found | {

@@ -52,7 +52,8 @@ def candidates(data: Data, kind: kinds.Kind) -> tuple[list[tuple[str, ...]], dic
     origin: dict[str, Any]
     if isinstance(data, Path):
         read = read_candidates([DataFile(data)])
-        frame, intent = read.cleaned.frame, cleaning.METADATA + "xintent"
+        frame = read.cleaned.frame
+        intent = cleaning.METADATA + "xintent"
         intent_column = pl.col(intent) if intent in frame.columns else pl.lit("")
         rows = frame.select("subject", "predicate", "object", intent_column).rows()
         held, origin = read.kind.name, {"files": read.files}
@@ -63,7 +64,8 @@ def candidates(data: Data, kind: kinds.Kind) -> tuple[list[tuple[str, ...]], dic
             (*parts, (metadata or {}).get("xintent", ""))
             for *parts, metadata in stored.values_list("subject", "predicate", "object", "metadata")
         ]
-        held, origin = system.kind, {"system": data.name, "provenance": system.provenance}
+        held = system.kind
+        origin = {"system": data.name, "provenance": system.provenance}
     if held != kind.name:
         raise InputError(f"{data} holds {held}s, and this recipe needs {kind.name}s.")
     return [row for row in rows if row[2]], origin

@@ -86,14 +86,16 @@ class Request:
                     "the premise recipe, or give a --prompt."
                 )
             inputs = [
-                g | {"mask": mask, "premise": prompts.with_stop(g["premise"])} for g in inputs
+                given | {"mask": mask, "premise": prompts.with_stop(given["premise"])}
+                for given in inputs
             ]
         return [prompts.fill(template, given) for given in inputs]
 
 
 def predicates_for(model: str, named: list[str]) -> tuple[list[str], list[str]]:
     """Those to ask for, as the model spells them, and the usual ones that it was not taught."""
-    asked, taught = spelled(named), checkpoints.record(model).get("predicates")
+    asked = spelled(named)
+    taught = checkpoints.record(model).get("predicates")
     own = {predicate.casefold(): predicate for predicate in taught or asked}
     untaught = [predicate for predicate in asked if predicate.casefold() not in own]
     if untaught and (named or len(untaught) == len(asked)):

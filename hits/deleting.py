@@ -26,7 +26,8 @@ def delete_study(study: Study, with_ratings: bool = False) -> None:
             raise InputError(
                 f"Raters may be at work on {study.name}. Close it and let them finish."
             )
-        study.stage, study.state = Study.Stage.DISCARDED, Study.State.CLOSED
+        study.stage = Study.Stage.DISCARDED
+        study.state = Study.State.CLOSED
         study.save(update_fields=["stage", "state"])
     staging.delete(study)
     cache.clear()  # its results are in it

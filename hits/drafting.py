@@ -67,7 +67,9 @@ def draft_from(spec: StudySpec, files: sources.Sources) -> Draft:
     questions = [
         read_toml(files.path(batch.question, "question"), Question) for batch in spec.batch
     ]
-    names = batch_names([b.name or q.name for b, q in zip(spec.batch, questions, strict=True)])
+    names = batch_names(
+        [own.name or asked.name for own, asked in zip(spec.batch, questions, strict=True)]
+    )
     batches = []
     for index, (name, question) in enumerate(zip(names, questions, strict=True)):
         batch = Batch(study=study, name=name, index=index, asked=question.model_dump())
@@ -75,7 +77,8 @@ def draft_from(spec: StudySpec, files: sources.Sources) -> Draft:
             read_known(files.path(file), kinds.KINDS[study.kind], wording, question) if file else []
             for file in (batch.spec.quiz, batch.spec.checks)
         )
-        batch.quiz, batch.checks = list(map(asdict, quiz)), len(checks)
+        batch.quiz = list(map(asdict, quiz))
+        batch.checks = len(checks)
         drafted = draft_batch(batch, filtered_pools(spec, batch.spec, systems, files), wording)
         batches.append(replace(drafted, checks=checks))
     return Draft(study, batches)

@@ -25,7 +25,9 @@ def erase(rater: Rater) -> None:
             if isinstance(value, list):
                 study.remote[name] = [one for one in value if one != rater.outside_id]
         study.save(update_fields=["remote"])
-        rater.outside_id, rater.token, rater.consented_at = "", new_token(), None
+        rater.outside_id = ""
+        rater.token = new_token()
+        rater.consented_at = None
         rater.source = ""
         rater.save()
         log.record(study, f"Erased the data of {rater.pseudonym}.")

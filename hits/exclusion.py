@@ -54,7 +54,8 @@ def recount(batch: Batch, item_ids: list[int]) -> None:
     sql = """SELECT item_id, rating.id FROM hits_rating AS rating
         JOIN hits_rater AS rater ON rater.id = rater_id
         WHERE item_id IN %s AND excluded = '' AND answer <> %s ORDER BY place IS NULL, rating.id"""
-    counts, raters = dict.fromkeys(item_ids, 0), batch.study.spec.crowd.raters
+    counts = dict.fromkeys(item_ids, 0)
+    raters = batch.study.spec.crowd.raters
     by_place, by_count = defaultdict(list), defaultdict(list)
     for item, rating in query(sql, item_ids, REPORTED):
         if counts[item] < raters:

@@ -39,7 +39,8 @@ def batch_csv(batch: Batch, real_ids: bool) -> Iterator[str]:
         for pk, rater, seconds in submitted.values_list("pk", "rater", "seconds")
         if rater in raters
     }
-    name, answers = csv_cell(batch.name), {v: csv_cell(v) for v in batch.question.values}
+    name = csv_cell(batch.name)
+    answers = {value: csv_cell(value) for value in batch.question.values}
     items = (
         batch.items.filter(withdrawn=False, expected="")
         .order_by("number")
@@ -50,14 +51,17 @@ def batch_csv(batch: Batch, real_ids: bool) -> Iterator[str]:
         last_number = stretch[-1][1]
         ids = min(stretch)[0], max(stretch)[0]
         systems = systems_of(batch, ids)
-        shown = {pk: (f"{name},{n}", csv_cell(text), systems[pk]) for pk, n, text in stretch}
+        shown = {
+            pk: (f"{name},{number}", csv_cell(text), systems[pk]) for pk, number, text in stretch
+        }
         ratings = Rating.objects.filter(item__id__range=ids, place__isnull=False)
         lines = []
         for item, page, answer, place in ratings.order_by("item", "place").values_list(
             "item", "assignment", "answer", "place"
         ):
             if item in shown and page in pages:  # else withdrawn, or sent since the export began
-                (start, text, source), (rater, end) = shown[item], pages[page]
+                (start, text, source) = shown[item]
+                (rater, end) = pages[page]
                 always = "yes" if (place or 0) <= first_ratings else "no"
                 lines.append(f"{start},{rater},{text},{answers[answer]},{source},{end},{always}\n")
         yield "".join(lines)

@@ -40,7 +40,9 @@ def plan(batch: Batch, sample: int) -> Extension:
 
 def extend(extension: Extension) -> None:
     """A marketplace's next sync buys the further ratings."""
-    batch, larger, study = extension.batch, extension.larger, extension.batch.study
+    batch = extension.batch
+    larger = extension.larger
+    study = extension.batch.study
     with study.locked():
         stored = Study.objects.get(pk=study.pk)
         if stored.settings != study.settings:
@@ -55,9 +57,10 @@ def extend(extension: Extension) -> None:
         known |= {item.text: item.pk for item in add_items(batch, fresh, last)}
         batch.picks.all().delete()
         creation.store_picks(
-            replace(larger, batch=batch), [known[i.text] for i in larger.items], False
+            replace(larger, batch=batch), [known[item.text] for item in larger.items], False
         )
-        batch.size, batch.sampling = larger.batch.size, larger.batch.sampling
+        batch.size = larger.batch.size
+        batch.sampling = larger.batch.sampling
         batch.next_turn += len(fresh)
         batch.save()
         batch.revise()

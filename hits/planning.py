@@ -46,7 +46,8 @@ def plan_text(study: Study, offers: Sequence[Offer]) -> str:
 
 
 def batch_plan(batch: Batch) -> BatchPlan:
-    summary, spec = Summary.model_validate(batch.sampling), batch.spec
+    summary = Summary.model_validate(batch.sampling)
+    spec = batch.spec
     grouping = [spec.by.capitalize()] if spec.by else []
     rows = [
         [*([pool.group] if spec.by else ()), pool.system, f"{pool.size:,}", f"{pool.sampled:,}"]
@@ -89,7 +90,8 @@ def expected_raters(batch: Batch) -> int:
 
 def power_notes(batch: Batch, summary: Summary) -> list[str]:
     """For the smallest sample, near a precision of 50 %, where least can be told."""
-    sample, crowd = min(pool.sampled for pool in summary.pools), batch.study.spec.crowd
+    sample = min(pool.sampled for pool in summary.pools)
+    crowd = batch.study.spec.crowd
     raters = expected_raters(batch)
     notes = [
         f"Expect intervals of up to ±{100 * power.half_width(sample):.1f} points for the items "

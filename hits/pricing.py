@@ -28,7 +28,11 @@ def drafted_offers(draft: Draft) -> list[Offer]:
 
 def stored_offers(study: Study) -> list[Offer]:
     channel = channel_of(study)
-    return [o for batch in study.batches.all() for o in channel.offers(batch, shown_items(batch))]
+    return [
+        offer
+        for batch in study.batches.all()
+        for offer in channel.offers(batch, shown_items(batch))
+    ]
 
 
 def check_budget(study: Study, offers: Sequence[Offer], fees: bool = True) -> None:

@@ -40,7 +40,8 @@ def with_sides(batch: Batch, ratings: pl.DataFrame) -> pl.DataFrame:
 def conduct(study: Study, fetcher: Fetcher = AFRESH) -> list[Conduct]:
     """The busiest first."""
     ratings = pl.concat(with_sides(batch, fetcher.ratings(batch)) for batch in study.batches.all())
-    is_check, abstains = pl.col("expected") != "", pl.col("side") == "abstention"
+    is_check = pl.col("expected") != ""
+    abstains = pl.col("side") == "abstention"
     paired = ratings.filter("fair", ~is_check, ~abstains).with_columns(
         others=pl.len().over("item") - 1, alike=pl.len().over("item", "side") - 1
     )

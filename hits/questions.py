@@ -98,7 +98,7 @@ class Question(Section):
         return [(option, keys[option.value]) for option in self.option]
 
     def reading_seconds(self) -> int:
-        texts = [self.prompt, self.instructions, *(f"{e.text} {e.why}" for e in self.example)]
+        texts = [self.prompt, self.instructions, *(f"{one.text} {one.why}" for one in self.example)]
         return math.ceil(len(" ".join(texts).split()) / WORDS_A_SECOND)
 
     def labelled_examples(self) -> list[tuple[Example, str]]:

@@ -79,7 +79,8 @@ def approve(study: Study, numbers: Sequence[int]) -> None:
                 bonuses.pay_for_work(channel, submission)
             elif submission.state != State.SUBMITTED:
                 raise cannot(submission, "approved here")
-            submission.decision, submission.reason = Decision.APPROVE, ""
+            submission.decision = Decision.APPROVE
+            submission.reason = ""
             submission.save()
             ledger.book(submission.posting)
             log.record(study, f"Approved submission {submission.pk}.")

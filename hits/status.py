@@ -90,7 +90,8 @@ def money_status(study: Study) -> MoneyStatus:
 
 def time_left(study: Study, batches: Sequence[BatchStatus]) -> int | None:
     """In minutes, at the pace of the last hour."""
-    now, lacking = time.time(), sum(batch.wanted - batch.ratings for batch in batches)
+    now = time.time()
+    lacking = sum(batch.wanted - batch.ratings for batch in batches)
     if study.state != Study.State.LIVE or not lacking:
         return None
     recent = Assignment.objects.filter(

@@ -112,7 +112,15 @@ def check_workbook(path: Path, content: bytes) -> None:
                 while piece := sheet.read(2**22):
                     rows = max([rows, *map(int, re.findall(rb'row r="(\d{1,9})"', piece))])
                     wide = re.findall(rb'c r="([A-Z]{2,3})\d+"[^>/]*>', piece)
-                    columns = max([columns, *((c[0] - 63) * 26 ** (len(c) - 1) for c in set(wide))])
+                    columns = max(
+                        [
+                            columns,
+                            *(
+                                (letters[0] - 63) * 26 ** (len(letters) - 1)
+                                for letters in set(wide)
+                            ),
+                        ]
+                    )
             if rows * columns > MAX_SHEET_CELLS:
                 raise InputError(
                     f"{path}: a sheet spans over {MAX_SHEET_CELLS:,} cells. "
@@ -142,7 +150,10 @@ def sheets(path: Path, content: bytes) -> list[Layout]:
             for values in grid[top + 1 : bottom + 1] if left <= sheet.total_width else ():
                 values[left] = grid[top][left]
         for number, values in enumerate(grid, 1):
-            whole = [int(v) if isinstance(v, float) and v.is_integer() else v for v in values]
+            whole = [
+                int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+                for cell in values
+            ]
             yield number, [cell_text(value, path, number) for value in whole[sheet.start[1] :]]
 
     filled = [sheet for sheet in found if sheet.height]

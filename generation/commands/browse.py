@@ -33,7 +33,9 @@ def subject(subject: str, names: Names) -> None:
         raise InputError(f"No assertion is about '{subject}'. Nearby: {', '.join(near) or 'none'}.")
     for predicate, lists in found.items():
         header = [f"{name} ({own.count:,})" for name, own in zip(names, lists, strict=True)]
-        cells = [[f"{m.object} {tables.score(m.score)}".strip() for m in own.best] for own in lists]
+        cells = [
+            [f"{one.object} {tables.score(one.score)}".strip() for one in own.best] for own in lists
+        ]
         rows = [[(own[at:] or [""])[0] for own in cells] for at in range(max(map(len, cells)))]
         say(f"{predicate}\n{as_text(Grid(header, rows, len(header)))}\n")
 

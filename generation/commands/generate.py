@@ -65,7 +65,8 @@ def generate(
             given = inputs.assertion_inputs(read_list(subjects, "subject"), asked)
         else:
             chosen = inputs.subjects_of(System.named(subjects_of), asked)
-            given, origin = inputs.assertion_inputs(chosen, asked), {"subjects_of": subjects_of}
+            given = inputs.assertion_inputs(chosen, asked)
+            origin = {"subjects_of": subjects_of}
     else:
         given = [
             row | ({"dataset": label} if label else {})

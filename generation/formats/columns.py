@@ -76,7 +76,9 @@ def contents(table: Table) -> Contents:
         )
     blank = len(table.header)  # the index of an empty cell that is added to each row
     wanted = [*names, "score", *metadata]
-    pick = itemgetter(*(table.header.index(n) if n in table.header else blank for n in wanted))
+    pick = itemgetter(
+        *(table.header.index(name) if name in table.header else blank for name in wanted)
+    )
 
     def records() -> Iterator[Record]:
         for line, cells in table.rows(needed=[name for name in names if name]):

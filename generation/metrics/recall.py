@@ -56,13 +56,16 @@ def curves(
     """By system, threshold and k: the share of all the references that is matched."""
     topics = [topic for topic in wanted if any(topic in worded for worded in systems)]
     groups = [texts.get(topic, ()) for topic in topics for texts in (wanted, *systems)]
-    rows = {text: row for row, text in enumerate(dict.fromkeys(t for g in groups for t in g))}
+    rows = {
+        text: row
+        for row, text in enumerate(dict.fromkeys(each for group in groups for each in group))
+    }
     vectors = embed(list(rows))
     first_matches = np.zeros((len(systems), len(THRESHOLDS), top))
     for found, worded in zip(first_matches, systems, strict=True):
         for topic, sentences in worded.items():
             asked, given = (
-                np.array([rows[text] for text in t]) for t in (wanted[topic], sentences)
+                np.array([rows[text] for text in each]) for each in (wanted[topic], sentences)
             )
             cosines = np.where(asked[:, None] == given, 1, vectors[asked] @ vectors[given].T)
             for at_k, threshold in zip(found, THRESHOLDS, strict=True):

@@ -49,7 +49,8 @@ def concept_sentences(path: Path) -> Iterator[tuple[str, str, str, str]]:
     table = file.with_header(lambda names: bool({*CONCEPTS} & {*names} and {*SENTENCES} & {*names}))
     if table:
         concept, said = (
-            next(n for n in names if n in table.header) for names in (CONCEPTS, SENTENCES)
+            next(choice for choice in names if choice in table.header)
+            for names in (CONCEPTS, SENTENCES)
         )
         for row in inputs.named_rows(table, [concept, said]):
             # CSLB tells senses apart as in `bat_(animal)`. Files made from it add false rows.
@@ -62,7 +63,9 @@ def concept_sentences(path: Path) -> Iterator[tuple[str, str, str, str]]:
     def is_row(cells: list[str]) -> bool:
         return len(cells) > 1 and all(" " in cell for cell in cells[1:] if cell) and " " in cells[1]
 
-    table = file.without_header(["concept", *(f"sentence {n}" for n in range(50))], is_row)
+    table = file.without_header(
+        ["concept", *(f"sentence {number}" for number in range(50))], is_row
+    )
     if not table:
         raise InputError(
             f"{path}: references for assertions need the columns concept and sentence. "

@@ -105,9 +105,16 @@ def stored(systems: Sequence[str]) -> Metrics:
         for one in scores
     ]
     tests = [
-        Wilcoxon(dataset=a.dataset, name=a.name, a=a.system.name, b=b.system.name, p=wilcoxon(a, b))
-        for a, b in combinations([one for one in scores if "each" in one.details], 2)
-        if (a.dataset, a.name, a.basis, a.settings) == (b.dataset, b.name, b.basis, b.settings)
+        Wilcoxon(
+            dataset=first.dataset,
+            name=first.name,
+            a=first.system.name,
+            b=second.system.name,
+            p=wilcoxon(first, second),
+        )
+        for first, second in combinations([one for one in scores if "each" in one.details], 2)
+        if (first.dataset, first.name, first.basis, first.settings)
+        == (second.dataset, second.name, second.basis, second.settings)
     ]
     return Metrics(values=values, tests=tests)
 

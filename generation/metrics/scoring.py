@@ -63,7 +63,7 @@ def start_scoring(
     shared = {
         "names": [system.name for system in systems],
         "asked": asdict(settings)
-        | {k: checkpoints.pin(getattr(settings, k)) for k in ("embedder", "encoder")},
+        | {role: checkpoints.pin(getattr(settings, role)) for role in ("embedder", "encoder")},
     }
     given = {"references": references, "wording": [wording.name, wording.templates]}
     parts = [jobs.Part(score, {"metric": metric, **given}) for metric in metrics]
@@ -75,7 +75,8 @@ def start_scoring(
 def score(
     run: Run, names: list[str], asked: dict[str, Any], metric: str, references: Any, wording: Any
 ) -> None:
-    systems, settings = list(map(System.named, names)), Settings(**asked)
+    systems = list(map(System.named, names))
+    settings = Settings(**asked)
     if metric != "bleu":
         checkpoints.require_models()
     if metric in METRICS["assertion"]:
@@ -107,7 +108,8 @@ def recalls(
     settings: Settings,
     embed: recall.Embedder,
 ) -> Iterator[Score]:
-    wanted, top = recall.wanted_sentences(references), settings.top
+    wanted = recall.wanted_sentences(references)
+    top = settings.top
     worded = [recall.top_sentences(system, list(wanted), wording, top) for system in systems]
     curves = recall.curves(wanted, [sentences for sentences, _ in worded], top, embed)
     said = (
@@ -118,7 +120,8 @@ def recalls(
     for system, (sentences, sizes), own in zip(systems, worded, curves, strict=True):
         common = {"system": system, "basis": basis, "count": len(sentences)}
         for threshold, curve in zip(recall.THRESHOLDS, 100 * own, strict=True):
-            name, details = f"Recall@{top} t={threshold:.2f}", {"curve": curve.tolist()}
+            name = f"Recall@{top} t={threshold:.2f}"
+            details = {"curve": curve.tolist()}
             yield Score(**common, name=name, value=curve[-1], settings=said, details=details)
         said_of_size = f"each subject's top {top}"
         yield Score(
@@ -156,7 +159,10 @@ def overlaps(
         results: list[dict[str, tuple[float, list[float], str]]]
         if metric == "bleu":
             results = [
-                {f"BLEU-{n}": bleu.bleu(own, paired.references, n, settings.recipe) for n in (1, 2)}
+                {
+                    f"BLEU-{order}": bleu.bleu(own, paired.references, order, settings.recipe)
+                    for order in (1, 2)
+                }
                 for own in texts
             ]
         else:

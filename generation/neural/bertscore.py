@@ -56,7 +56,8 @@ class Scorer:
         # A byte-level tokenizer reads a first word as it does the others only after a space.
         space = " " * (self.network.config.model_type in ("roberta", "gpt2"))
         markers = torch.tensor([self.tokenizer.cls_token_id or 0, self.tokenizer.sep_token_id or 0])
-        ordered, found = sorted(texts, key=lambda text: (len(text), text)), {}
+        ordered = sorted(texts, key=lambda text: (len(text), text))
+        found = {}
         for start in range(0, len(ordered), BATCH):
             batch = ordered[start : start + BATCH]
             encoded = self.tokenizer(
@@ -66,7 +67,8 @@ class Scorer:
                 max_length=min(512, self.tokenizer.model_max_length),
                 return_tensors="pt",
             )
-            tokens, mask = encoded["input_ids"], encoded["attention_mask"]
+            tokens = encoded["input_ids"]
+            mask = encoded["attention_mask"]
             device = self.network.device
             states = self.network(tokens.to(device), attention_mask=mask.to(device))[0].cpu()
             vectors = torch.nn.functional.normalize(states, dim=-1)
@@ -96,5 +98,6 @@ class Scorer:
 
 def greedy_f1(output: Tensor, counted: Tensor, reference: Tensor, wanted: Tensor) -> float:
     cosines = output @ reference.T
-    precision, recall = cosines.amax(1)[counted].mean(), cosines.amax(0)[wanted].mean()
+    precision = cosines.amax(1)[counted].mean()
+    recall = cosines.amax(0)[wanted].mean()
     return 100 * float((2 * precision * recall / (precision + recall)).nan_to_num())

@@ -28,7 +28,10 @@ def analyze(paths: Sequence[Path], options: Options) -> Report:
     readings = [plan_reading(path, options) for path in paths]
     left_out: Counter[str] = Counter()
     frames = [usable(one, source, options, left_out) for source, one in enumerate(readings)]
-    if len({(tuple(f.columns), r.question) for f, r in zip(frames, readings, strict=True)}) > 1:
+    if (
+        len({(tuple(own.columns), one.question) for own, one in zip(frames, readings, strict=True)})
+        > 1
+    ):
         raise InputError("The files have different columns. Analyze each on its own.")
     frame, first = pl.concat(frames), readings[0]
     del frames
@@ -44,7 +47,9 @@ def analyze(paths: Sequence[Path], options: Options) -> Report:
     ]
     notes = [SIMULATED, *first.notes] if simulated else list(first.notes)
     if left_out := +left_out:
-        notes.append(f"Left out: {', '.join(f'{n:,} {what}' for what, n in left_out.items())}.")
+        notes.append(
+            f"Left out: {', '.join(f'{count:,} {what}' for what, count in left_out.items())}."
+        )
     origin = Origin(study=", ".join(path.name for path in paths), simulated=simulated, notes=notes)
     return results.report(origin, batches, by)
 

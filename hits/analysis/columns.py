@@ -103,7 +103,10 @@ def choose(path: Path, flag: str, found: list[str], header: Sequence[str]) -> st
         return flag if flag in found else found[0]
     candidates = found or [name for name in header if name]
     patterns = [re.sub(r"\d+", SLOT, name, count=1) for name in candidates]
-    shown = [p if patterns.count(p) > 2 else n for n, p in zip(candidates, patterns, strict=True)]
+    shown = [
+        pattern if patterns.count(pattern) > 2 else column
+        for column, pattern in zip(candidates, patterns, strict=True)
+    ]
     hint = ""
     if flag == "label":
         hint += " For one column per rater, give --label all of them, with commas."
@@ -122,7 +125,8 @@ def plan_reading(path: Path, options: Options) -> Reading:
     def usual(flag: str) -> list[str]:
         return [name for name in header if re.fullmatch(USUAL[flag], name)]
 
-    labels, raters = names(options.label, header), names(options.rater, header)
+    labels = names(options.label, header)
+    raters = names(options.rater, header)
     items, notes = names(options.item, header), []
     answers = [name for name in header if name.startswith("answer.")]
     if not labels and len(raters) > 1:
@@ -143,7 +147,8 @@ def plan_reading(path: Path, options: Options) -> Reading:
         items = ["hitid"] if by_hit else [choose(path, "item", usual("item"), header)]
     if not options.system and "system" in header:
         notes.append("All items are taken as one system. To tell them apart, pass --system system.")
-    system, facets = options.system.strip().casefold(), [name.casefold() for name in options.by]
+    system = options.system.strip().casefold()
+    facets = [name.casefold() for name in options.by]
     whole = Slot(items, labels[0], "".join(raters), system, facets)
     slots = [replace(whole, label=label, rater=label, own_rater=True) for label in labels]
     slots = slots if is_wide else [whole]
@@ -170,7 +175,8 @@ def numbered(path: Path, slot: Slot, header: Sequence[str], by_hit: bool) -> lis
         def fill(name: str) -> str:
             return name.replace(SLOT, number)
 
-        items, facets = list(map(fill, slot.item)), list(map(fill, slot.facets))
+        items = list(map(fill, slot.item))
+        facets = list(map(fill, slot.facets))
         texts = fill(slot.label), fill(slot.rater), fill(slot.system)
         return Slot(items, *texts, facets, number if by_hit else "", slot.own_rater)
 

@@ -43,7 +43,11 @@ def rows(reading: Reading, wanted: list[str], left_out: Counter[str]) -> Iterato
 def read(reading: Reading, source: int) -> Ratings:
     """`source` keeps the rows of different files apart, where a row is its own item."""
     extras = [name for name in EXPORTED if reading.is_our_export and name in reading.header]
-    named = [n for s in reading.slots for n in (*s.item, s.label, s.rater, s.system, *s.facets)]
+    named = [
+        name
+        for slot in reading.slots
+        for name in (*slot.item, slot.label, slot.rater, slot.system, *slot.facets)
+    ]
     wanted = list(dict.fromkeys(filter(None, [*named, *extras])))
     left_out: Counter[str] = Counter()
     pieces, done = [], 0

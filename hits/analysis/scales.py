@@ -50,11 +50,18 @@ def spellings(often: Mapping[str, int]) -> dict[str, str]:
 
 def listed(flag: str, text: str, seen: list[str], notes: list[str]) -> list[str]:
     """The flag's values. An answer that has commas of its own is taken whole."""
-    known, pieces, found = {plain(value): value for value in seen}, text.split(","), []
+    known = {plain(value): value for value in seen}
+    pieces = text.split(",")
+    found = []
     while pieces:
         joined = (",".join(pieces[:end]) for end in range(len(pieces), 1, -1))
         whole = next(
-            (j for j in joined if plain(j) in known and not NUMBER.fullmatch(plain(j))), pieces[0]
+            (
+                longer
+                for longer in joined
+                if plain(longer) in known and not NUMBER.fullmatch(plain(longer))
+            ),
+            pieces[0],
         )
         del pieces[: whole.count(",") + 1]
         if value := whole.strip():

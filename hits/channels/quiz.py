@@ -30,7 +30,8 @@ def wrong(batch: Batch, answers: list[str]) -> list[int]:
 
 def gate(request: HttpRequest, batch: Batch, rater: Rater) -> HttpResponse | None:
     """What stands between the rater and the items, unless they have passed or failed."""
-    last, sent = latest_try(batch, rater), request.POST.get("page", "")
+    last = latest_try(batch, rater)
+    sent = request.POST.get("page", "")
     if not batch.quiz or (last and (last.passed or last.number == TRIES)):
         if last and last.passed and "quiz" in request.GET:
             return page(request, batch, "rate/quiz-passed.html", last)

@@ -35,5 +35,5 @@ def collect(name: str, results: Path) -> None:
 
     study = Study.named(name)
     outcomes = files.collect(study, results)
-    note(f"Rows: {', '.join(f'{n:,} {what}' for what, n in outcomes.items()) or 'none'}.")
+    note(f"Rows: {', '.join(f'{count:,} {what}' for what, count in outcomes.items()) or 'none'}.")
     progress.show(study)

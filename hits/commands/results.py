@@ -40,8 +40,10 @@ def show(found: "Report", format: str, output: Path | None) -> None:
     content = FORMATS[format].write(found)
     if output:
         save(output, content)
+    elif isinstance(content, str) and format == "table":
+        say(content.rstrip())
     elif isinstance(content, str):
-        say(content.rstrip()) if format == "table" else write_file([content])
+        write_file([content])
     elif sys.stdout.isatty():
         raise InputError("A workbook cannot be shown here. Name its file with --output.")
     else:

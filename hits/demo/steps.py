@@ -27,7 +27,9 @@ from hits.models import Study
 from hits.studyfile import StudySpec
 
 FOLDER = Path(__file__).parent
-KNOWLEDGE_BASE, STAND_IN, GENERATED = "example-kb", "example-noisy-kb", "comet-demo"
+KNOWLEDGE_BASE = "example-kb"
+STAND_IN = "example-noisy-kb"
+GENERATED = "comet-demo"
 EXAMPLES = (KNOWLEDGE_BASE, STAND_IN, "example-premises-a", "example-premises-b")
 SCHEDULE = Schedule(epochs=3, learning_rate=2e-4)
 BEAMS = 5

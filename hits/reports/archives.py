@@ -66,7 +66,9 @@ def write(study: Study, file: IO[bytes]) -> None:
 def instructions(batch: Batch) -> str:
     question = batch.question
     options = [f"{option.value}: {option.label} ({option.side})" for option in question.option]
-    examples = [f"{e.text} {label}. {e.why}".strip() for e, label in question.labelled_examples()]
+    examples = [
+        f"{one.text} {label}. {one.why}".strip() for one, label in question.labelled_examples()
+    ]
     quiz = [f"Quiz: {entry['text']} ({entry['expected']}) {entry['why']}" for entry in batch.quiz]
     parts = [question.prompt, question.instructions, *map("\n".join, (options, examples, quiz))]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -15,7 +15,9 @@ QUANTILES = 5
 def split(candidates: pl.DataFrame, name: str) -> Iterator[tuple[str, pl.DataFrame]]:
     """By value. Ranks past 10 go in bands, and a column of many numbers in fifths."""
     if FACET + name not in candidates.columns:
-        known = [c.removeprefix(FACET) for c in candidates.columns if c.startswith(FACET)]
+        known = [
+            column.removeprefix(FACET) for column in candidates.columns if column.startswith(FACET)
+        ]
         raise InputError(f"There is no column '{name}' to break down by. {suggestion(name, known)}")
     cells = candidates[FACET + name].fill_null("")
     numbers = cells.cast(pl.Float64, strict=False).fill_nan(None)

@@ -14,7 +14,8 @@ from hits.stats.votes import Verdict
 def most_disputed(batch: Batch, by: str, fetcher: Fetcher) -> pl.DataFrame:
     """A row for each candidate. Its `value` is in the column `by`, or else its group."""
     evidence = gathering.evidence(batch, [by] if by else [], fetcher)
-    judged, candidates = judging.counted(evidence), evidence.candidates
+    judged = judging.counted(evidence)
+    candidates = evidence.candidates
     parts = breakdowns.split(candidates, by) if by else ()
     valued = [part.with_columns(value=pl.lit(value)) for value, part in parts]
     candidates = pl.concat(valued) if valued else candidates.with_columns(value="group")
@@ -32,7 +33,8 @@ def most_disputed(batch: Batch, by: str, fetcher: Fetcher) -> pl.DataFrame:
 
 def grid(batch: Batch, rows: pl.DataFrame) -> Grid:
     shown = batch.items.filter(number__in=rows["item"].drop_nulls().to_list())
-    texts, question = dict(shown.values_list("number", "text")), batch.question
+    texts = dict(shown.values_list("number", "text"))
+    question = batch.question
     cells = [
         [str(item or "–"), texts.get(item, "(no output)"), system, verdict, *map(count, votes)]
         for system, item, _, verdict, *votes in rows.rows()

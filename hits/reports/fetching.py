@@ -61,7 +61,8 @@ def read_candidates(batch: Batch) -> pl.DataFrame:
     if batch.study.kind == ASSERTION.name:
         fields[FACET + "predicate"] = "candidate__predicate", pl.String()
     keys = sorted({key for system in batch.study.systems() for key in system.columns} - {"dataset"})
-    stored, schema = [field for field, _ in fields.values()], {n: k for n, (_, k) in fields.items()}
+    stored = [field for field, _ in fields.values()]
+    schema = {name: kind for name, (_, kind) in fields.items()}
     if keys:
         stored.append("candidate__metadata")
         schema |= {METADATA + key: pl.String() for key in keys}

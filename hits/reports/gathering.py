@@ -48,7 +48,8 @@ def evidence(batch: Batch, facets: Collection[str], fetcher: Fetcher) -> Evidenc
 
 def origin(study: Study) -> Origin:
     study.refresh_from_db()  # after the ratings, so that no simulated one can go unlabelled
-    working, crowd = study.raters.filter(assignments__state="submitted"), study.spec.crowd
+    working = study.raters.filter(assignments__state="submitted")
+    crowd = study.spec.crowd
     verified = working.exists() and not working.filter(origin=Rater.Origin.SELF_DECLARED).exists()
     verified = not study.simulated and (verified or crowd.invite_only or crowd.is_paid)
     notes = [planning.identity_note(study, verified)]
@@ -65,7 +66,9 @@ def origin(study: Study) -> Origin:
 
 
 def design(batch: Batch) -> Design:
-    summary, spec, study = Summary.model_validate(batch.sampling), batch.spec, batch.study
+    summary = Summary.model_validate(batch.sampling)
+    spec = batch.spec
+    study = batch.study
     return Design(
         name=batch.name,
         question=batch.question.name,

@@ -101,7 +101,8 @@ class Judged:
         said, shape = self.is_answer[self.answer], self.shape
         answer = self.answer[said]
         if self.design.scale.positive:
-            answer, shape = np.where(self.is_positive[answer], 0, 1), (shape[0], 2)
+            answer = np.where(self.is_positive[answer], 0, 1)
+            shape = (shape[0], 2)
         if not self.design.names_raters or not said.any() or shape[1] > MAX_DAWID_SKENE_ANSWERS:
             return None
         return dawid_skene.likeliest(self.item[said], self.rater[said], answer, shape)

@@ -17,14 +17,17 @@ def listed(names: list[str]) -> str:
 
 
 def paragraph(study: Study, report: Report) -> str:
-    batches, crowd = list(study.batches.all()), study.spec.crowd
+    batches = list(study.batches.all())
+    crowd = study.spec.crowd
     sentences = []
     if report.simulated:
         sentences.append("These ratings are simulated, and must not be reported as people's.")
     if not report.finished:
         sentences.append("The study is unfinished.")
     sentences.append(f"We evaluated {study.kind}s from {listed(study.spec.systems)}.")
-    sentences += [s for pair in zip(batches, report.batches, strict=True) for s in sample(*pair)]
+    sentences += [
+        sentence for pair in zip(batches, report.batches, strict=True) for sentence in sample(*pair)
+    ]
     how_many = f"{crowd.raters} different raters"
     if crowd.stop_when_decided:
         how_many = f"up to {how_many}, stopping once the majority could not change"
@@ -47,8 +50,9 @@ def paragraph(study: Study, report: Report) -> str:
 
 
 def sample(batch: Batch, result: BatchResult) -> list[str]:
-    spec, sizes = batch.spec, sorted({system.sampled for system in result.systems})
-    size = " to ".join(f"{n:,}" for n in dict.fromkeys([sizes[0], sizes[-1]]))
+    spec = batch.spec
+    sizes = sorted({system.sampled for system in result.systems})
+    size = " to ".join(f"{count:,}" for count in dict.fromkeys([sizes[0], sizes[-1]]))
     unit = "subject" if batch.study.kind == "assertion" else "input"
     sentences = [
         f"For {batch.name} (“{batch.question.prompt}”), we {'sampled' if spec.sample else 'took'} "

@@ -21,7 +21,9 @@ def with_errors(results: list[SystemResult]) -> tuple[Any, Any]:
 
 
 def precision(axes: Axes, batch: BatchResult) -> None:
-    rows = [r for r in tables.rows(tables.labelled_groups(batch, overall=False)) if r.result.ci]
+    rows = [
+        one for one in tables.rows(tables.labelled_groups(batch, overall=False)) if one.result.ci
+    ]
     shares, errors = with_errors([row.result for row in rows])
     axes.errorbar(shares, range(len(rows)), xerr=errors, fmt="o", color=ACCENT, capsize=3)
     axes.set_yticks(range(len(rows)), [literal(": ".join(row.labels)) for row in rows])
@@ -34,10 +36,10 @@ def by_rank(axes: Axes, batch: BatchResult) -> None:
     groups = batch.breakdowns["rank"]
     for index, system in enumerate(batch.systems):
         own = {
-            at: r
-            for at, g in enumerate(groups)
-            for r in g.systems
-            if r.name == system.name and r.ci
+            at: one
+            for at, group in enumerate(groups)
+            for one in group.systems
+            if one.name == system.name and one.ci
         }
         shares, errors = with_errors(list(own.values()))
         places = np.array(list(own)) + 0.4 * ((index + 0.5) / len(batch.systems) - 0.5)

@@ -47,7 +47,9 @@ def batch_result(
     scorer = systems.Scorer(judged, judging.with_excluded(evidence))
     parts = sorted(candidates.partition_by("group", as_dict=True).items()) if design.by else []
     groups = [
-        scorer.group(value, part, [p for p in design.pools if p.group == value], len(parts) > 1)
+        scorer.group(
+            value, part, [pool for pool in design.pools if pool.group == value], len(parts) > 1
+        )
         for (value,), part in parts
     ]
     whole = scorer.group("", candidates, design.pools, compare=True)

@@ -33,7 +33,11 @@ def system_records(batch: BatchResult) -> list[Record]:
     return [
         {"by": by, "group": row.labels[0] if by else "", **flat(asdict(row.result))}
         | {"letters": row.letters, **alphas}
-        | {f"majority_{v}": n for v, n in row.result.majorities.items() if not batch.has_sides}
+        | {
+            f"majority_{value}": count
+            for value, count in row.result.majorities.items()
+            if not batch.has_sides
+        }
         for by, row in parts
     ]
 
@@ -56,9 +60,14 @@ def agreement_records(batch: BatchResult) -> list[Record]:
 
 def answer_records(batch: BatchResult) -> list[Record]:
     return [
-        {"system": one.name, "answer": value, "ratings": n, "majorities": one.majorities.get(value)}
+        {
+            "system": one.name,
+            "answer": value,
+            "ratings": count,
+            "majorities": one.majorities.get(value),
+        }
         for one in batch.systems
-        for value, n in one.answers.items()
+        for value, count in one.answers.items()
     ]
 
 

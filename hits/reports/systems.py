@@ -45,13 +45,15 @@ class Scorer:
     def system(
         self, name: str, candidates: pl.DataFrame, pool: int | None
     ) -> tuple[SystemResult, Sample | None]:
-        judged, shown = self.judged, candidates.filter(~pl.col("withdrawn"))
+        judged = self.judged
+        shown = candidates.filter(~pl.col("withdrawn"))
         has_sides = bool(judged.design.scale.positive)
         places = np.searchsorted(judged.numbers, shown["item"].fill_null(0).to_numpy())
         items = np.where(shown["item"].is_null().to_numpy(), FAILED, places)
         verdicts = self.verdicts(judged, items)
         positive, negative, undecided, incomplete = np.bincount(verdicts, minlength=4).tolist()
-        done, complete = verdicts != Verdict.INCOMPLETE, positive + negative + undecided
+        done = verdicts != Verdict.INCOMPLETE
+        complete = positive + negative + undecided
         sample = None
         if has_sides and complete:
             wins = verdicts[done] == Verdict.POSITIVE
@@ -102,7 +104,8 @@ class Scorer:
         return ratio(often @ np.array(scale.numbers), often.sum())
 
     def distribution(self, rated: Counts) -> dict[str, Any]:
-        judged, values = self.judged, self.judged.design.scale.values
+        judged = self.judged
+        values = self.judged.design.scale.values
         none, *won = np.bincount(judged.majorities[rated] + 1, minlength=len(values) + 1).tolist()
         wins = zip(values, won, judged.is_answer, strict=True)
         return {

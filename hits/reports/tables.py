@@ -44,7 +44,9 @@ def labelled_groups(batch: BatchResult, overall: bool) -> list[tuple[list[str], 
 def rows(groups: Sequence[tuple[list[str], GroupResult]]) -> list[Row]:
     found = []
     for labels, group in groups:
-        tested = {name for t in group.comparisons if t.p is not None for name in (t.a, t.b)}
+        tested = {
+            name for test in group.comparisons if test.p is not None for name in (test.a, test.b)
+        }
         ranked = sorted(group.systems, key=lambda result: -(result.precision or 0))
         marks = letters(
             [result.name for result in ranked if result.name in tested],

@@ -143,7 +143,8 @@ class Market:
         return {"AvailableBalance": f"{left:.2f}", "OnHoldBalance": f"{held:.2f}"}
 
     def create_hit(self, request: Record) -> Record:
-        question, places = request["Question"], request.get("MaxAssignments", 1)
+        question = request["Question"]
+        places = request.get("MaxAssignments", 1)
         fits = len(question.encode()) <= 65_535 and max(question) <= "\uffff"
         require(
             fits, "InvalidParameterValue", "The question is too long, or has 4-byte characters."
@@ -174,7 +175,8 @@ class Market:
         return page | {"HITs": [self.described(hit_id) for hit_id in page["HITs"]]}
 
     def create_additional_assignments_for_hit(self, request: Record) -> None:
-        hit, more = self.hit(request["HITId"]), request["NumberOfAdditionalAssignments"]
+        hit = self.hit(request["HITId"])
+        more = request["NumberOfAdditionalAssignments"]
         places = hit.fields["MaxAssignments"]
         allowed = places >= 10 or places + more < 10
         require(allowed, "InvalidMaximumAssignmentsIncrease", "It cannot grow to 10 assignments.")

@@ -110,7 +110,8 @@ class Share(Action):
 
 
 class Deleting(Action):
-    title, ends_it = "Delete for good", True
+    title = "Delete for good"
+    ends_it = True
     name = forms.CharField(label="Type its name to confirm")
 
     def clean_name(self) -> None:

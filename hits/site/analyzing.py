@@ -36,15 +36,18 @@ class AnalyzeForm(uploads.Remembering, web.Form):
     )
     format = forms.ChoiceField(
         label="Show",
-        choices=[("page", "On this page"), *((n, f"As {f.title}") for n, f in FORMATS.items())],
+        choices=[
+            ("page", "On this page"),
+            *((name, f"As {one.title}") for name, one in FORMATS.items()),
+        ],
     )
 
     def field_for(self, message: str) -> str | None:
         by_flag = (flag for flag in FLAGS if f"--{flag}" in message)
         typed = (
-            f
-            for f in FLAGS
-            if self.cleaned_data[f] and f"'{self.cleaned_data[f].casefold()}'" in message
+            one
+            for one in FLAGS
+            if self.cleaned_data[one] and f"'{self.cleaned_data[one].casefold()}'" in message
         )
         return next(by_flag, None) or next(typed, "file")
 
@@ -61,6 +64,6 @@ def analyze(request: HttpRequest) -> HttpResponseBase:
                 return web.download(f"report.{kind.extension}", [kind.write(report)])
             context = {
                 "report": report,
-                "sections": [sections.section(report, b) for b in report.batches],
+                "sections": [sections.section(report, batch) for batch in report.batches],
             }
     return render(request, "analyze.html", {"form": form, **context})

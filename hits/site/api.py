@@ -88,7 +88,8 @@ class Quote(Schema):
 
 
 def described(request: HttpRequest, study: Study) -> dict[str, Any]:
-    batches, books = list(map(status.batch_status, study.batches.all())), ledger.totals(study)
+    batches = list(map(status.batch_status, study.batches.all()))
+    books = ledger.totals(study)
     shows_links = study.state == Study.State.LIVE and study.is_managed_by(web.researcher(request))
     return {
         **{name: getattr(study, name) for name in ("name", "state", "simulated", "problems")},

@@ -22,30 +22,23 @@ def browsable(request: HttpRequest) -> list[System]:
 
 
 def chosen(request: HttpRequest, systems: list[System]) -> list[System]:
-    return [one for one in systems if one.name in request.GET.getlist("system")] or systems[
-        :SIDE_BY_SIDE
-    ]
+    named = [one for one in systems if one.name in request.GET.getlist("system")]
+    return named or systems[:SIDE_BY_SIDE]
 
 
 def subject(request: HttpRequest) -> HttpResponse:
-    systems, typed = browsable(request), request.GET.get("subject", "").replace("\0", "").strip()
+    systems = browsable(request)
+    typed = request.GET.get("subject", "").replace("\0", "").strip()
     shown = chosen(request, systems)
     found = lookup.about(shown, typed) if typed else {}
     ids = [member.id for lists in found.values() for own in lists for member in own.best]
     said = labels.verdicts(web.researcher(request), ids)
-    rows = [
-        (
-            predicate,
-            [
-                (
-                    own.count,
-                    [(m.object, tables.score(m.score), said.get(m.id, ())) for m in own.best],
-                )
-                for own in lists
-            ],
-        )
-        for predicate, lists in found.items()
-    ]
+
+    def cell(own: lookup.Objects) -> tuple[int, list[Any]]:
+        best = [(one.object, tables.score(one.score), said.get(one.id, ())) for one in own.best]
+        return own.count, best
+
+    rows = [(predicate, list(map(cell, lists))) for predicate, lists in found.items()]
     context = {"systems": systems, "shown": shown, "subject": typed, "rows": rows}
     near = lookup.suggestions(shown, typed[:3]) if typed and not rows else []
     return render(request, "browse/subject.html", context | {"near": near})
@@ -88,7 +81,8 @@ def answering(
     title: str,
     answer: Callable[[System, dict[str, Any]], lookup.Result | None],
 ) -> HttpResponseBase:
-    systems, page = browsable(request), web.page_number(request)
+    systems = browsable(request)
+    page = web.page_number(request)
     form.fields["system"].choices = [(one.name, one.name) for one in systems]  # type: ignore[attr-defined]
     context: dict[str, Any] = {"form": form, "title": title, "systems": systems}
     for name in {"predicate", "p1", "p2"} & form.fields.keys():

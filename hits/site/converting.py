@@ -65,16 +65,20 @@ def settings_in(fields: Fields, field: str) -> Fields:
 
 
 def to_spec(fields: Fields, batches: Sequence[Fields]) -> StudySpec:
-    table, files = given(fields, ["name", "systems", "seed", "wording", "subjects"]), {}
+    table = given(fields, ["name", "systems", "seed", "wording", "subjects"])
+    files = {}
     if predicates := comma_list(fields["predicates"]):
         table["predicates"] = predicates
     if fields["listed"]:
-        table["subjects"], files["subjects.txt"] = "subjects.txt", fields["listed"]
+        table["subjects"] = "subjects.txt"
+        files["subjects.txt"] = fields["listed"]
     if fields["templates"]:
         own = {"fallback": fields["wording"], "templates": settings_in(fields, "templates")}
-        table["wording"], files["wording.toml"] = "wording.toml", tomli_w.dumps(own)
+        table["wording"] = "wording.toml"
+        files["wording.toml"] = tomli_w.dumps(own)
     table["crowd"] = settings_in(fields, "more") | given(fields, CROWD_FIELDS)
-    table["consent"], table["batch"] = given(fields, list(Consent.model_fields)), []
+    table["consent"] = given(fields, list(Consent.model_fields))
+    table["batch"] = []
     places = [index for index, batch in enumerate(batches) if batch.get("question")]
     for index in places:
         batch = given(batches[index], list(BatchSpec.model_fields))
@@ -89,7 +93,8 @@ def to_spec(fields: Fields, batches: Sequence[Fields]) -> StudySpec:
         return StudySpec.model_validate(table | {"files": files})
     except pydantic.ValidationError as error:
         problem = error.errors()[0]
-        message, steps = explain("The study", problem), problem["loc"]
+        message = explain("The study", problem)
+        steps = problem["loc"]
         if steps[:1] == ("batch",) and len(steps) > 2:
             raise FieldError(message, str(steps[2]), places[int(steps[1])]) from error
         if len(steps) > 1:
@@ -110,8 +115,11 @@ def from_spec(spec: StudySpec) -> tuple[Fields, list[Fields]]:
     fields = spec.model_dump(include={"name", "systems", "seed", "wording", "subjects"})
     fields |= spec.consent.model_dump() | spec.crowd.model_dump(include=set(CROWD_FIELDS))
     crowd = tomllib.loads(as_toml(spec)).get("crowd", {})
-    fields["more"] = tomli_w.dumps({k: v for k, v in crowd.items() if k not in CROWD_FIELDS})
-    fields["predicates"], fields["wording"] = ", ".join(spec.predicates or ()), spec.wording.lower()
+    fields["more"] = tomli_w.dumps(
+        {key: value for key, value in crowd.items() if key not in CROWD_FIELDS}
+    )
+    fields["predicates"] = ", ".join(spec.predicates or ())
+    fields["wording"] = spec.wording.lower()
     batches = []
     with sources.opened(spec.files, None) as files:
         if spec.subjects and spec.subjects.lower() != "shared":

@@ -49,9 +49,10 @@ class Editor:
         )
 
     def typed(self) -> tuple[Fields, list[Fields]]:
-        return {f.name: f.value() for f in self.form}, [
-            {f.name: f.value() for f in b} for b in self.batches
-        ]
+        fields, *batches = (
+            {one.name: one.value() for one in form} for form in [self.form, *self.batches]
+        )
+        return fields, batches
 
     def draft(self) -> drafting.Draft | None:
         """None if anything is wrong, which the forms then show."""
@@ -74,7 +75,8 @@ class Editor:
         elif own := re.match(r"(quiz|checks)-(\d+)\.csv", message):
             field, batch = own[1], int(own[2]) - 1
         elif named := [key for key in re.findall(r"`(\w+)`", message) if key in BLAMABLE]:
-            field, batch = named[0], None if named[0] in self.form.fields else 0
+            field = named[0]
+            batch = None if named[0] in self.form.fields else 0
         elif "wording" in message:
             field = "templates"
         form = self.form if batch is None else self.batches[batch]
@@ -83,7 +85,9 @@ class Editor:
     @property
     def problems(self) -> list[str]:
         every = [self.form, *self.batches]
-        labelled = [f"{f.label}: {error}" for form in every for f in form for error in f.errors]
+        labelled = [
+            f"{field.label}: {error}" for form in every for field in form for error in field.errors
+        ]
         return [*map(str, self.form.non_field_errors()), *labelled]
 
 
@@ -102,7 +106,7 @@ def blank(request: HttpRequest) -> tuple[Fields, list[Fields]]:
 def edited(request: HttpRequest, design: Editor, button: str) -> tuple[Fields, list[Fields]]:
     fields, batches = design.typed()
     if button == "add":
-        unused = [name for name in BUILT_IN if all(b["question"] != name for b in batches)]
+        unused = [name for name in BUILT_IN if all(batch["question"] != name for batch in batches)]
         batches.append({"question": (unused or BUILT_IN)[0], "sample": FIRST_SAMPLE})
     elif button == "open":
         if "study" not in request.FILES:
@@ -113,7 +117,9 @@ def edited(request: HttpRequest, design: Editor, button: str) -> tuple[Fields, l
         systems = System.visible_to(web.researcher(request)).filter(name__in=fields["systems"])
         known = load_wording(fields["wording"]).templates
         names = sorted({name for system in systems for name in system.predicates})
-        templates = {n: known.get(n.casefold(), f"{{subject}} {n} {{object}}.") for n in names}
+        templates = {
+            name: known.get(name.casefold(), f"{{subject}} {name} {{object}}.") for name in names
+        }
         fields["templates"] = tomli_w.dumps(templates)
     for index, batch in enumerate(batches):
         if button == f"question-{index}" and batch["question"] in BUILT_IN:
@@ -137,7 +143,8 @@ def preview(request: HttpRequest, part: drafting.BatchDraft) -> HttpResponse:
 def design(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
         return page(request, Editor.of(request, *blank(request)))
-    found, button = Editor.of(request), request.POST.get("do", "create")
+    found = Editor.of(request)
+    button = request.POST.get("do", "create")
     if not button.startswith(("create", "download", "preview")):
         try:
             return page(request, Editor.of(request, *edited(request, found, button)))

@@ -16,7 +16,8 @@ from hits.studyfile import as_toml
 
 
 def report(request: HttpRequest, name: str, format: str) -> StreamingHttpResponse:
-    study, by = web.viewed(request, Study, name), request.GET.get("by", "")
+    study = web.viewed(request, Study, name)
+    by = request.GET.get("by", "")
     if not (kind := FORMATS.get(format)):
         raise Http404
     return web.download(

@@ -41,13 +41,18 @@ def loss_lines(curve: list[dict[str, float]]) -> dict[str, Any]:
     losses = [point[name] for point in curve for name in ("loss", "eval_loss") if name in point]
     if not losses:
         return {}
-    low, high, steps = min(losses), max(losses), curve[-1]["step"]
+    low = min(losses)
+    high = max(losses)
+    steps = curve[-1]["step"]
 
     def line(name: str) -> list[tuple[str, str]]:
         return [
-            (f"{600 * p['step'] / steps:.1f}", f"{200 * (high - p[name]) / (high - low or 1):.1f}")
-            for p in curve
-            if name in p
+            (
+                f"{600 * point['step'] / steps:.1f}",
+                f"{200 * (high - point[name]) / (high - low or 1):.1f}",
+            )
+            for point in curve
+            if name in point
         ]
 
     return {
@@ -64,7 +69,8 @@ def job(request: HttpRequest, number: int) -> HttpResponse:
     if request.method == "POST":
         jobs.stop(found, Job.State.CANCELLED, "It was cancelled. Ask for the same again to resume.")
         return redirect("job", number)
-    standing, result = jobs.standing(found), found.chunks.values_list("result", flat=True).first()
+    standing = jobs.standing(found)
+    result = found.chunks.values_list("result", flat=True).first()
     context = {
         "job": found,
         "error": uploads.without_folders(found.error),

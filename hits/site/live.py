@@ -59,7 +59,8 @@ def heading(request: HttpRequest, study: Study) -> dict[str, Any]:
 
 
 def buttons(request: HttpRequest, study: Study) -> list[tuple[str, str]]:
-    is_paid, names = study.spec.crowd.is_paid, list(BY_STATE[study.state])
+    is_paid = study.spec.crowd.is_paid
+    names = list(BY_STATE[study.state])
     if study.state != Study.State.CLOSED:
         names += ["extend"] if is_paid else ["invite", "extend"]
     if is_paid and study.endpoint:
@@ -108,7 +109,8 @@ def live(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def raters(request: HttpRequest, name: str) -> HttpResponse:
-    study, page = web.viewed(request, Study, name), web.page_number(request)
+    study = web.viewed(request, Study, name)
+    page = web.page_number(request)
     rows = quality.conduct(study, REMEMBERED)
     grid = quality.grid(shown := rows[(page - 1) * SHOWN : page * SHOWN])
     context = {"header": grid.header, "rows": list(zip(shown, grid.rows, strict=True))}

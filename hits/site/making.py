@@ -37,7 +37,8 @@ class JobForm(uploads.Remembering, web.Form):
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(*web.posted(request), initial=request.GET.dict())
         user = web.researcher(request)
-        self.trained, self.systems = trained_models(user), System.visible_to(user).order_by("name")
+        self.trained = trained_models(user)
+        self.systems = System.visible_to(user).order_by("name")
         if "model" in self.fields and self.trained:
             own = f" Or one that you trained: {', '.join(self.trained)}."
             self.fields["model"].help_text += escape(own)
@@ -167,7 +168,8 @@ class ScoreForm(JobForm):
         return self.checked_model("encoder")
 
     def start(self, **given: Any) -> Job | None:
-        systems, references = list(map(System.named, given["names"])), []
+        systems = list(map(System.named, given["names"]))
+        references = []
         with self.blaming("names"):
             metrics = scoring.chosen_metrics(systems, [], True) if given["upload"] else []
             metrics += (

@@ -24,10 +24,13 @@ NUMBER: dict[str, Any] = {"min_value": 1, "max_value": 2**62}
 
 
 class Launch(Action):
-    title, spends, about = "Launch", True, "Raters can start at once."
+    title = "Launch"
+    spends = True
+    about = "Raters can start at once."
 
     def prepare(self) -> None:
-        self.offers, self.agreed = launching.quote(self.target), True
+        self.offers = launching.quote(self.target)
+        self.agreed = True
         if self.offers:
             self.grid = pricing.cost_grid(self.target, self.offers)
             question = f"This publishes the study on {self.target.spec.crowd.channel}."
@@ -42,7 +45,10 @@ class Launch(Action):
 
 
 class Budget(Action):
-    title, spends, syncs, about = "Change the budget", True, True, "A hard cap, fees included."
+    title = "Change the budget"
+    spends = True
+    syncs = True
+    about = "A hard cap, fees included."
     amount = forms.CharField()
 
     def run(self, **given: Any) -> str:
@@ -51,7 +57,9 @@ class Budget(Action):
 
 
 class Approve(Action):
-    title, spends, syncs = "Approve and pay", True, True
+    title = "Approve and pay"
+    spends = True
+    syncs = True
     submission = forms.IntegerField(required=False, help_text="Empty for all that wait.", **NUMBER)
 
     def run(self, **given: Any) -> str:
@@ -62,7 +70,9 @@ class Approve(Action):
 
 
 class RequestReturn(Action):
-    title, spends, syncs = "Ask for a return", True, True
+    title = "Ask for a return"
+    spends = True
+    syncs = True
     submission = forms.IntegerField(**NUMBER)
     reason = forms.CharField(
         widget=forms.Textarea({"rows": 3}), help_text="The rater will read it."
@@ -76,7 +86,8 @@ class RequestReturn(Action):
 
 
 class Reject(RequestReturn):
-    title, about = "Reject", "It goes unpaid. If it holds ratings, its rater is excluded."
+    title = "Reject"
+    about = "It goes unpaid. If it holds ratings, its rater is excluded."
     ground = forms.ChoiceField(
         required=False,
         choices=[("", ""), *Submission.Ground.choices],
@@ -86,7 +97,9 @@ class Reject(RequestReturn):
 
 
 class PayBonus(Action):
-    title, spends, syncs = "Pay a bonus", True, True
+    title = "Pay a bonus"
+    spends = True
+    syncs = True
     rater = forms.CharField()
     amount = forms.CharField(help_text="Such as 1.50")
     reason = forms.CharField(help_text="The same amount for the same reason is paid once.")
@@ -108,7 +121,9 @@ class PayBonus(Action):
 
 
 class TopUp(Action):
-    title, spends, syncs = "Top up", True, True
+    title = "Top up"
+    spends = True
+    syncs = True
 
     def prepare(self) -> None:
         if not (due := wages.owed(self.target)):
@@ -123,11 +138,9 @@ class TopUp(Action):
 
 
 class Settle(Action):
-    title, spends, about = (
-        "Settle a bonus",
-        True,
-        "Look it up on the service's site. This sends nothing.",
-    )
+    title = "Settle a bonus"
+    spends = True
+    about = "Look it up on the service's site. This sends nothing."
     bonus = forms.IntegerField(**NUMBER)
     outcome = forms.ChoiceField(
         choices=[("paid", "It was paid"), ("unpaid", "It was not")], widget=forms.RadioSelect
@@ -139,7 +152,9 @@ class Settle(Action):
 
 
 class Thaw(Action):
-    title, spends, syncs = "Unfreeze", True, True
+    title = "Unfreeze"
+    spends = True
+    syncs = True
 
     def prepare(self) -> None:
         if not self.target.frozen:

@@ -48,8 +48,10 @@ def linked(grid: Grid, index: int, batch: BatchResult, by: str) -> Grid:
 
 
 def results(request: HttpRequest, name: str) -> HttpResponse:
-    study, by = web.viewed(request, Study, name), request.GET.get("by", "")
-    found, parts = current_report(study, [by] if by else []), []
+    study = web.viewed(request, Study, name)
+    by = request.GET.get("by", "")
+    found = current_report(study, [by] if by else [])
+    parts = []
     for index, batch in enumerate(found.batches):
         part = sections.section(found, batch)
         further = [(title, linked(grid, index, batch, by)) for title, grid in part.further]
@@ -72,7 +74,9 @@ def results(request: HttpRequest, name: str) -> HttpResponse:
 
 
 def items(request: HttpRequest, name: str) -> HttpResponse:
-    study, asked, page = web.viewed(request, Study, name), request.GET, web.page_number(request)
+    study = web.viewed(request, Study, name)
+    asked = request.GET
+    page = web.page_number(request)
     batches = {str(batch.index): batch for batch in study.batches.all()}
     if not (batch := batches.get(asked.get("batch", "0"))):
         raise Http404

@@ -10,7 +10,9 @@ from hits.site.actions import Action
 
 
 class Pause(Action):
-    title, syncs, about = "Pause", True, "Nobody can start. Open pages can still be sent."
+    title = "Pause"
+    syncs = True
+    about = "Nobody can start. Open pages can still be sent."
 
     def run(self, **given: Any) -> str:
         lifecycle.pause(self.target)
@@ -18,7 +20,10 @@ class Pause(Action):
 
 
 class Resume(Action):
-    title, syncs, spends, about = "Resume", True, True, "Raters can start again."
+    title = "Resume"
+    syncs = True
+    spends = True
+    about = "Raters can start again."
 
     def run(self, **given: Any) -> str:
         lifecycle.resume(self.target)
@@ -26,7 +31,8 @@ class Resume(Action):
 
 
 class Close(Action):
-    title, syncs = "Close", True
+    title = "Close"
+    syncs = True
     about = "Nobody can start, for good. Open pages can still be sent, and are paid for."
 
     def run(self, **given: Any) -> str:
@@ -35,7 +41,9 @@ class Close(Action):
 
 
 class Sync(Action):
-    title, syncs, about = "Sync now", True, "Collects and pays. It also runs every 15 seconds."
+    title = "Sync now"
+    syncs = True
+    about = "Collects and pays. It also runs every 15 seconds."
 
     def run(self, **given: Any) -> str:
         return "Synced."
@@ -48,16 +56,16 @@ class Invite(Action):
     )
 
     def run(self, **given: Any) -> str:
-        invited = link.invite(self.target, [n for n in given["names"].splitlines() if n.strip()])
+        invited = link.invite(
+            self.target, [name for name in given["names"].splitlines() if name.strip()]
+        )
         return f"Invited: {len(invited):,}. Their links are below."
 
 
 class Withdraw(Action):
-    title, syncs, about = (
-        "Withdraw an item",
-        True,
-        "It is shown to nobody else, and enters no number.",
-    )
+    title = "Withdraw an item"
+    syncs = True
+    about = "It is shown to nobody else, and enters no number."
     item = forms.IntegerField(min_value=1, max_value=2**31 - 1)
 
     def run(self, **given: Any) -> str:
@@ -65,14 +73,18 @@ class Withdraw(Action):
 
 
 class PutBack(Withdraw):
-    title, spends, about = "Put an item back", True, ""
+    title = "Put an item back"
+    spends = True
+    about = ""
 
     def run(self, **given: Any) -> str:
         return f"Put back: {withdrawing.withdraw(self.target, given['item'], False).text}"
 
 
 class Exclude(Action):
-    title, syncs, spends = "Exclude a rater", True, True
+    title = "Exclude a rater"
+    syncs = True
+    spends = True
     about = "Their ratings stop counting, and their items are rated again. They are still paid."
     rater = forms.CharField()
     reason = forms.CharField(max_length=1000, help_text="Kept with the study.")
@@ -85,7 +97,8 @@ class Exclude(Action):
 
 
 class Reinstate(Action):
-    title, syncs = "Take a rater back", True
+    title = "Take a rater back"
+    syncs = True
     rater = forms.CharField()
 
     def run(self, **given: Any) -> str:
@@ -94,7 +107,8 @@ class Reinstate(Action):
 
 
 class Erase(Action):
-    title, about = "Erase a rater's data", "Their answers, times and ids are deleted for good."
+    title = "Erase a rater's data"
+    about = "Their answers, times and ids are deleted for good."
     rater = forms.CharField(help_text="A pseudonym or an outside id.")
     sure = forms.BooleanField(label="I know that this cannot be undone")
 
@@ -104,14 +118,17 @@ class Erase(Action):
 
 
 class Extend(Action):
-    title, syncs, spends = "Extend a sample", True, True
+    title = "Extend a sample"
+    syncs = True
+    spends = True
     about = "The larger sample holds the present one. The methods paragraph will disclose it."
     sample = forms.IntegerField(min_value=1, max_value=100_000, label="New sample, per system")
     batch = forms.ChoiceField()
 
     def prepare(self) -> None:
         found = [
-            (b.name, f"{b.name} (now {b.spec.sample or 'all'})") for b in self.target.batches.all()
+            (batch.name, f"{batch.name} (now {batch.spec.sample or 'all'})")
+            for batch in self.target.batches.all()
         ]
         self.fields["batch"] = forms.ChoiceField(choices=found)
 

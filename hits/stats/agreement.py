@@ -93,7 +93,8 @@ def weighted_alpha(
     totals, sizes = weights @ table, table.sum(axis=1)
     total = totals.sum(axis=1)
     if level == "nominal":
-        within, overall = sizes**2 - (table**2).sum(axis=1), total**2 - (totals**2).sum(axis=1)
+        within = sizes**2 - (table**2).sum(axis=1)
+        overall = total**2 - (totals**2).sum(axis=1)
     else:
         places = totals.cumsum(axis=1) - totals / 2 if level == "ordinal" else numbers[None]
         within = sizes * (places**2 @ table.T) - (places @ table.T) ** 2
@@ -114,7 +115,8 @@ def percent_agreement(counts: Counts) -> float | None:
 
 def gwet_ac1(counts: Counts) -> float | None:
     """Gwet (2008). Unlike alpha, it stays high when raters agree and one answer prevails."""
-    observed, rated = percent_agreement(counts), rows_where(counts, counts.sum(axis=1) > 0)
+    observed = percent_agreement(counts)
+    rated = rows_where(counts, counts.sum(axis=1) > 0)
     if observed is None or counts.shape[1] < 2:
         return None
     shares = (rated / rated.sum(axis=1, keepdims=True)).mean(axis=0)

@@ -57,7 +57,9 @@ def critical(variance: Variance) -> float:
 
 def with_raters(sample: Sample) -> Interval:
     """Wilson's interval for the items and a probit one for the raters, joined as by Zou (2008)."""
-    positive, total, share = int(sample.wins.sum()), len(sample.wins), sample.precision
+    positive = int(sample.wins.sum())
+    total = len(sample.wins)
+    share = sample.precision
     if not sample.leniency or positive in (0, total):
         return wilson(positive, total)
     rated = len(sample.rated) / total
@@ -92,7 +94,8 @@ def difference(first: Sample, second: Sample) -> Difference:
     variance = Variance(of_items, 2 * of_items**2 / max(1, len(inputs) - 1)) + of_raters(
         first, second
     )
-    value, error = first.precision - second.precision, sqrt(variance.value)
+    value = first.precision - second.precision
+    error = sqrt(variance.value)
     reach = critical(variance) * error
     p = 2 * float(special.stdtr(variance.freedom, -abs(value) / error))
     is_paired = bool(np.isin(cluster[: sizes[0]], cluster[sizes[0] :]).any())

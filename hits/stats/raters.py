@@ -105,7 +105,8 @@ def leverage(share: float, discord: float, wanted: Counts) -> float:
     tells. Items' chances of a positive rating are taken as beta-distributed.
     """
     alike = np.clip(1 - discord / (share * (1 - share)), 0.01, 0.99)
-    yes, no = share * (1 / alike - 1) + 1, (1 - share) * (1 / alike - 1) + 1
+    yes = share * (1 / alike - 1) + 1
+    no = (1 - share) * (1 / alike - 1) + 1
     often = np.bincount(wanted)
     sizes = np.flatnonzero(often)
     short, rest = sizes // 2, sizes - 1 - sizes // 2
@@ -115,7 +116,9 @@ def leverage(share: float, discord: float, wanted: Counts) -> float:
 
 
 def leniency(panel: Panel, items: Counts) -> Leniency:
-    seen, positive, wanted = panel.seen[items], panel.positive[items], panel.wanted[items]
+    seen = panel.seen[items]
+    positive = panel.positive[items]
+    wanted = panel.wanted[items]
     sizes, raters = np.diff(seen.indptr), seen.shape[1]
     row = np.repeat(np.arange(len(items)), sizes)
 
@@ -135,14 +138,17 @@ def leniency(panel: Panel, items: Counts) -> Leniency:
     yeses = np.diff(positive.indptr)
     if (sizes > 1).mean() < 0.5:
         # Mostly lone ratings: each is set against all the others.
-        slope, others, discord = 1.0, np.full(len(items), share), share * (1 - share)
+        slope = 1.0
+        others = np.full(len(items), share)
+        discord = share * (1 - share)
         counts = by_rater(np.ones(len(items)))
         weight = counts * (1 - counts / seen.nnz)
         crossed = counts**2 * (counts @ counts - counts**2) / seen.nnz**2
     else:
         others = yeses / sizes
         discord = float((yeses * (1 - others)).sum() / (sizes - 1).sum())
-        slope, weight = leverage(share, discord, wanted), by_rater(1 - 1 / sizes)
+        slope = leverage(share, discord, wanted)
+        weight = by_rater(1 - 1 / sizes)
         scaled = sparse.csr_array((1 / sizes[row], seen.indices, seen.indptr), seen.shape)
         together = seen.T @ scaled  # symmetric, so its rows and columns are the same
         together.data **= 2
@@ -150,7 +156,8 @@ def leniency(panel: Panel, items: Counts) -> Leniency:
     gaps = np.bincount(positive.indices, minlength=raters) - by_rater(others)
     known = weight > 1e-9
     weight = np.where(known, weight, 1)
-    contrasts, inflation = gaps / weight, 1 + crossed.clip(0) / weight**2
+    contrasts = gaps / weight
+    inflation = 1 + crossed.clip(0) / weight**2
     # `discord` is noise and leniency together.
     first = spread_of(
         contrasts, inflation, np.where(known & (discord > 0), discord / weight, np.inf)

@@ -77,10 +77,8 @@ class Api:
             ) from None
 
     def classify(self, operation: str, response: Reply) -> calling.ServiceError:
-        code, status = (
-            response["Error"].get("Code", ""),
-            response["ResponseMetadata"]["HTTPStatusCode"],
-        )
+        code = response["Error"].get("Code", "")
+        status = response["ResponseMetadata"]["HTTPStatusCode"]
         said = re.sub(r" ?\(\d{13}.*?\)$", "", response["Error"].get("Message") or "")[:300]
         message = f"MTurk answered {operation} with {code}: {said}"
         if "Throttl" in code or status == 429:

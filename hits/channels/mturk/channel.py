@@ -90,7 +90,8 @@ class MTurk(Channel):
                 if not error.says("'Disposed'", "does not exist"):
                     raise
 
-        client, left = self.api, self.postings().exclude(remote_id="").filter(deleted=False)
+        client = self.api
+        left = self.postings().exclude(remote_id="").filter(deleted=False)
         count = 0
         for posting, _ in calling.each(
             lambda one: delete("delete_hit", HITId=one.remote_id), left, self.problems
@@ -107,7 +108,8 @@ class MTurk(Channel):
 
     def with_batches(self, postings: Iterable[Posting]) -> list[Posting]:
         """Sharing one object for each batch, which parses its question once."""
-        batches, found = self.study.batches.in_bulk(), list(postings)
+        batches = self.study.batches.in_bulk()
+        found = list(postings)
         for posting in found:
             posting.batch = batches[posting.batch_id]
         return found

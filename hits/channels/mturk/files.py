@@ -60,7 +60,8 @@ def uploads(study: Study) -> list[Upload]:
 
 
 def upload(batch: Batch) -> Upload | None:
-    lacking, crowd = demand.shortfall(batch), batch.study.spec.crowd
+    lacking = demand.shortfall(batch)
+    crowd = batch.study.spec.crowd
     postings = [one for one in batch.postings.order_by("pk") if lacking.keys() & set(one.items)]
     if not postings:
         return None

@@ -69,7 +69,8 @@ def pay_bonuses(channel: "MTurk") -> None:
 
 def pay(api: Api, bonus: Bonus) -> bool:
     """The token stops a repeat within a day. After that the list does, by the reason's mark."""
-    which, mark = {"AssignmentId": bonus.submission.remote_id}, MARK.format(bonus.key[:12])
+    which = {"AssignmentId": bonus.submission.remote_id}
+    mark = MARK.format(bonus.key[:12])
 
     def is_listed() -> bool:
         payments = api.listing("list_bonus_payments", "BonusPayments", **which)

@@ -58,6 +58,8 @@ def requirements(study: Study) -> list[dict[str, Any]]:
         if value
     ]
     if crowd.countries:
-        found.append((LOCALE, "In", {"LocaleValues": [{"Country": c} for c in crowd.countries]}))
+        found.append(
+            (LOCALE, "In", {"LocaleValues": [{"Country": code} for code in crowd.countries]})
+        )
     found.append((study.remote["qualification"], "DoesNotExist", {}))
     return [{"QualificationTypeId": name, "Comparator": how, **rest} for name, how, rest in found]

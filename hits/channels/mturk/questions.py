@@ -75,7 +75,8 @@ def length_of(item: Worded, frame: int) -> int:
 
 def page_sizes(batch: Batch, items: Iterable[Worded]) -> Iterator[int]:
     """Cuts the items, in order, into pages that stay under MTurk's limit."""
-    layout, empty = pages.Layout.of(batch), len(html_question(batch, []))
+    layout = pages.Layout.of(batch)
+    empty = len(html_question(batch, []))
     blank = layout.item(LAST_SLOT, "", [""] * len(layout.kind.labels))
     frame = len(html_question(batch, [blank])) - empty
     room, size, used = MAX_BYTES - SPARE_BYTES - empty, 0, 0

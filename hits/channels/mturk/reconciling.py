@@ -38,10 +38,8 @@ def items_by_legend(batch: Batch) -> dict[str, int]:
 
 def adopt_hits(channel: "MTurk") -> None:
     batches = {batch.mark: batch for batch in channel.study.batches.all()}
-    known, legends = (
-        set(channel.postings().values_list("remote_id", flat=True)),
-        cache(items_by_legend),
-    )
+    known = set(channel.postings().values_list("remote_id", flat=True))
+    legends = cache(items_by_legend)
     for listed in channel.api.listing("list_hits", "HITs"):
         mark, _, key = listed.get("RequesterAnnotation", "").partition("-")
         if mark not in batches or listed["HITId"] in known:
@@ -50,10 +48,12 @@ def adopt_hits(channel: "MTurk") -> None:
         shown = LEGEND.findall(hit["Question"])
         # An item that the backup lacks gets a number that no item has. Its HIT is taken down.
         items = [legends(batches[mark]).get(legend, -at) for at, legend in enumerate(shown, 1)]
-        reward, places = money.cents(hit["Reward"]), hit["MaxAssignments"]
+        reward = money.cents(hit["Reward"])
+        places = hit["MaxAssignments"]
         posting = Posting(batch=batches[mark], key=key, remote_id=hit["HITId"], items=items)
         posting.places = posting.offered = places
-        posting.reward, posting.price = reward, fees.hit_price(reward, places)
+        posting.reward = reward
+        posting.price = fees.hit_price(reward, places)
         posting.retired = min(items) < 0
         channel.adopt(posting)
         for rule in hit.get("QualificationRequirements", ()):

@@ -78,7 +78,8 @@ def counters(hit: Reply) -> Reply:
 
 
 def listing(api: Api, postings: list[Posting]) -> dict[str, Reply]:
-    wanted, found = {posting.remote_id for posting in postings}, {}
+    wanted = {posting.remote_id for posting in postings}
+    found = {}
     for hit in api.listing("list_hits", "HITs"):
         if hit["HITId"] in wanted:
             found[hit["HITId"]] = counters(hit)
@@ -138,7 +139,9 @@ def steer(api: Api, one: Watch, hit: Reply) -> bool:
 
 
 def record(channel: "MTurk", one: Watch, sight: Sight | None) -> None:
-    posting, study, now = one.posting, channel.study, timezone.now()
+    posting = one.posting
+    study = channel.study
+    now = timezone.now()
     if sight and one.listed and not sight.assignments and one.is_open:
         return None
     with study.locked():
@@ -176,7 +179,8 @@ def vanished(channel: "MTurk", posting: Posting) -> None:
 
 
 def as_work(assignment: Reply) -> collecting.Work:
-    accepted, submitted = assignment.get("AcceptTime"), assignment.get("SubmitTime")
+    accepted = assignment.get("AcceptTime")
+    submitted = assignment.get("SubmitTime")
     answer = assignment.get("Answer") or ""
     return collecting.Work(
         assignment["AssignmentId"],

@@ -23,7 +23,8 @@ class Prolific(Channel):
         return api.endpoint()
 
     def offers(self, batch: Batch, items: Iterable[Worded]) -> list[Offer]:
-        crowd, seconds = self.study.spec.crowd, batch.session_minutes * 60
+        crowd = self.study.spec.crowd
+        seconds = batch.session_minutes * 60
         if batch.session_ratings < 1:
             raise InputError(
                 f"A session of {crowd.session_minutes} minutes has no time for an item of "
@@ -87,7 +88,8 @@ class Prolific(Channel):
             self.problems.append(str(error))
 
     def sync_posting(self, posting: Posting) -> None:
-        is_live, is_closed = self.is_live(), self.study.state == Study.State.CLOSED
+        is_live = self.is_live()
+        is_closed = self.study.state == Study.State.CLOSED
         if not posting.remote_id and is_live:
             self.require_address()
             drafts.create_draft(self, posting)
@@ -123,7 +125,8 @@ class Prolific(Channel):
     def steer(self, posting: Posting) -> None:
         remote = api.call("GET", f"studies/{posting.remote_id}/")
         if (places := remote["total_available_places"]) > posting.places:  # raised by hand
-            posting.price, posting.places = posting.cost(places), places
+            posting.price = posting.cost(places)
+            posting.places = places
             posting.save(update_fields=["price", "places"])
         if (lacking := demand.shortfall(posting.batch)) and self.is_live():
             publishing.add_places(self, posting, lacking)

@@ -59,7 +59,8 @@ def follow(channel: "Prolific", session: Submission, state: str) -> None:
     progress = f"It has {sent} of its {batch.session_items} answers."
     paid = bonuses.of_study(channel.study).filter(submission=session, kind=Bonus.Kind.WORK)
     if state == State.SUBMITTED and session.state in Submission.LEFT and paid.exists():
-        session.decision, session.held = "", "It came in late, and a bonus has paid for its work."
+        session.decision = ""
+        session.held = "It came in late, and a bonus has paid for its work."
     elif state == State.SUBMITTED and not paid.exists():
         reviewing.by_default(session, "" if session.finished else progress)
     elif state in Submission.LEFT and (sent or session.finished):
@@ -78,5 +79,6 @@ def pay_as_bonus(channel: "Prolific", session: Submission) -> None:
     try:
         bonuses.pay_for_work(channel, session)
     except ledger.BudgetError:
-        session.decision, session.held = "", "It was finished too late, and the budget is used up."
+        session.decision = ""
+        session.held = "It was finished too late, and the budget is used up."
         channel.lacking += session.posting.cost(1)

@@ -39,7 +39,8 @@ def filters(study: Study) -> list[api.Reply]:
 
 def request(posting: Posting) -> api.Reply:
     batch, study = posting.batch, posting.batch.study
-    minutes, arrival = batch.session_minutes, home.address() + reverse("arrive", args=[batch.key])
+    minutes = batch.session_minutes
+    arrival = home.address() + reverse("arrive", args=[batch.key])
     about = format_html(
         "<p>Read up to {} short texts, and answer one question about each: <b>{}</b></p><p>{}</p>",
         *(batch.session_items, batch.question.prompt, study.spec.consent.warning),

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 def keep_out(channel: "Prolific", posting: Posting) -> None:
     """Filters are frozen at publishing, but a group's members are not."""
-    remote, name = channel.study.remote, f"kept out of {posting.pk}"
+    remote = channel.study.remote
+    name = f"kept out of {posting.pk}"
     # Whoever found less work than a session holds would be paid for none on coming again.
     short = posting.submissions.filter(Q(ran_out=True) | Q(decision=Submission.Decision.RETURN))
     wanted = demand.kept_out(channel.study) | set(short.values_list("rater__outside_id", flat=True))
@@ -66,7 +67,8 @@ def open_up(channel: "Prolific", posting: Posting, remote: api.Reply) -> None:
     if remote["total_available_places"] < posting.places:
         api.call("PATCH", path, {"total_available_places": posting.places})
         remote = api.call("GET", path)
-    status, has_places = remote["status"], ledger.open_places(posting, ledger.states(posting))
+    status = remote["status"]
+    has_places = ledger.open_places(posting, ledger.states(posting))
     if status == "UNPUBLISHED":
         transition(posting, "PUBLISH", status)
     elif (status == "PAUSED" and posting.withheld_at) or (

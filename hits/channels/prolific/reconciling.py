@@ -31,7 +31,10 @@ def published(channel: "Prolific", batch: Batch) -> Posting | None:
     if not posting.pk or remote["total_available_places"] > posting.places:
         posting.places = posting.offered = remote["total_available_places"]
         posting.price = account.price(posting.reward, posting.places)
-    posting.save() if posting.pk else channel.adopt(posting)
+    if posting.pk:
+        posting.save()
+    else:
+        channel.adopt(posting)
     drafts.group_of(channel, posting, remote)
     return posting
 

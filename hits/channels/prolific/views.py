@@ -20,7 +20,9 @@ def arrive(request: HttpRequest, key: str) -> HttpResponse:
     batch = hosted.batch_at(key, "prolific")
     batch.study.refresh_from_db(fields=["endpoint"])
     try:
-        session = sessions.arrive(batch, *(request.GET.get(n, "") for n in sessions.PARAMETERS))
+        session = sessions.arrive(
+            batch, *(request.GET.get(name, "") for name in sessions.PARAMETERS)
+        )
     except InputError as error:
         logger.error("A participant's arrival could not be checked: %s", error)
         return hosted.notice(request, "no-answer", status=503)
@@ -56,7 +58,8 @@ def rate(request: HttpRequest, key: str, token: str) -> HttpResponse:
 def finish(request: HttpRequest, session: Submission) -> HttpResponse:
     from hits.channels.prolific.api import completion_url  # deferred: httpx
 
-    answered, code = sessions.sent(session), sessions.code(session.posting)
+    answered = sessions.sent(session)
+    code = sessions.code(session.posting)
     if not session.finished:
         return hosted.notice(request, "session-over", answered=answered)
     if answered:

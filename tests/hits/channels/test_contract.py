@@ -59,7 +59,7 @@ def test_every_item_gets_n_ratings_all_through_one_door(crowd, study, monkeypatc
     assert len(entered) == Rating.objects.count() == 75
     report = study_report(study)
     assert (report.finished, report.simulated) == (True, False)
-    assert report.raters_verified == (crowd.is_paid)
+    assert report.raters_verified == (crowd.channel != "link")
 
 
 def test_pause_resume_and_close(crowd, study):
