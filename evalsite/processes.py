@@ -17,6 +17,8 @@ from evalsite.terminal import note
 CELERY = (sys.executable, "-P", "-m", "celery", "--app", "evalsite.celery", "--quiet")
 GRACE_SECONDS = 5
 RESTART_SECONDS = 2
+# Else glibc hands each of a report's arrays back to the system, and faults the next one in.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(16 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20)}
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,11 @@ class Program:
 
     def start(self) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            self.command, stdin=subprocess.DEVNULL, stdout=sys.stderr, pass_fds=self.sockets
+            self.command,
+            stdin=subprocess.DEVNULL,
+            stdout=sys.stderr,
+            pass_fds=self.sockets,
+            env={**KEEP_MEMORY, **os.environ},
         )
 
 

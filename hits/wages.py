@@ -15,9 +15,8 @@ TOP_UP = "The work took longer than we planned."
 
 PAID_WORK = """FROM hits_posting AS posting JOIN hits_submission AS sent ON posting_id = posting.id
     WHERE batch_id = %s AND state = 'approved' AND finished AND seconds IS NOT NULL
-    AND EXISTS (
-        SELECT 1 FROM hits_assignment WHERE submission_id = sent.id AND state = 'submitted'
-    )"""
+    AND EXISTS (SELECT 1 FROM hits_assignment WHERE submission_id = sent.id AND state = 'submitted')
+"""
 
 
 def times_by_reward(batch: Batch) -> dict[int, list[float]]:

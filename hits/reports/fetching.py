@@ -14,7 +14,6 @@ from hits.reports.evidence import FACET, NUMBER
 
 METADATA = "metadata:"
 REMEMBERED_BATCHES = 16
-MAX_NEW_PAGES = 5000
 
 
 def facets_of(study: Study) -> list[str]:
@@ -24,7 +23,7 @@ def facets_of(study: Study) -> list[str]:
     return list(dict.fromkeys(usual + own))
 
 
-def read_ratings(batch: Batch, pages: list[int] | None = None) -> pl.DataFrame:
+def read_ratings(batch: Batch, after: int = 0) -> pl.DataFrame:
     """In order of arrival, with those of checks and withdrawn items. Reports are left out."""
     schema = {
         "id": pl.Int64(),
@@ -37,19 +36,19 @@ def read_ratings(batch: Batch, pages: list[int] | None = None) -> pl.DataFrame:
         "withdrawn": pl.Boolean(),
         "seconds": pl.Float64(),
     }
-    sql = f"""SELECT rating.id, item.number, rating.rater_id, page.id, answer, place, expected,
+    sql = """SELECT rating.id, item.number, rating.rater_id, page.id, answer, place, expected,
         withdrawn, seconds FROM hits_assignment AS page
         JOIN hits_rating AS rating ON assignment_id = page.id
         JOIN hits_item AS item ON item.id = item_id
-        WHERE answer <> %s AND {"page.batch_id =" if pages is None else "page.id IN"} %s"""
-    return frame(stream(sql, REPORTED, batch.pk if pages is None else pages), schema).sort("id")
+        WHERE answer <> %s AND page.batch_id = %s AND rating.id > %s"""
+    return frame(stream(sql, REPORTED, batch.pk, after), schema).sort("id")
 
 
 def read_candidates(batch: Batch) -> pl.DataFrame:
     """With every facet, and with the score and any metadata that is all numbers."""
     fields = {
         "candidate": ("candidate", pl.Int64()),
-        "system": ("system__name", pl.String()),
+        "system": ("system__name", pl.Categorical()),
         "item": ("item__number", pl.Int64()),
         "withdrawn": ("item__withdrawn", pl.Boolean()),
         "input": ("input", pl.Int64()),
@@ -123,13 +122,16 @@ def revision_of(batch: Batch) -> int:
 
 
 class RememberingFetcher(Fetcher):
-    """For a web process. Within one revision pages are only added, so it reads only the new."""
+    """For a web process. Within one revision ratings are only added, so it reads only the new.
+
+    A study's ratings are written under its lock, so their ids rise in the order of their commits.
+    """
 
     def ratings(self, batch: Batch) -> pl.DataFrame:
         memory = memory_of(batch.key)
         kept = memory.ratings
-        found = with_new_pages(batch, kept[1]) if kept else None
-        revision = revision_of(batch)  # after the new pages, which may be of a later one
+        found = with_newer(batch, kept[1]) if kept else None
+        revision = revision_of(batch)  # after the newer ones, which may be of a later revision
         if found is None or not kept or kept[0] != revision:
             found = read_ratings(batch)
         memory.ratings = revision, found
@@ -143,14 +145,9 @@ class RememberingFetcher(Fetcher):
         return kept[1]
 
 
-def with_new_pages(batch: Batch, known: pl.DataFrame) -> pl.DataFrame | None:
-    """None if there are too many to name in a query."""
-    sql = "SELECT id FROM hits_assignment WHERE batch_id = %s AND state = 'submitted'"
-    pages = pl.Series([pk for (pk,) in query(sql, batch.pk)], dtype=pl.Int64)
-    new = pages.filter(~pages.is_in(known["page"].unique().implode())).to_list()
-    if len(new) > MAX_NEW_PAGES:
-        return None
-    return pl.concat([known, read_ratings(batch, new)], rechunk=True) if new else known
+def with_newer(batch: Batch, known: pl.DataFrame) -> pl.DataFrame:
+    newer = read_ratings(batch, known["id"][-1] if known.height else 0)
+    return pl.concat([known, newer], rechunk=True) if newer.height else known
 
 
 AFRESH, REMEMBERED = Fetcher(), RememberingFetcher()

@@ -36,7 +36,7 @@ class Judged:
             evidence.design,
             numbers,
             np.searchsorted(numbers, ratings["item"].to_numpy()),
-            ratings["rater"].rank("dense").to_numpy().astype(np.int64) - 1,
+            numbered(ratings["rater"]),
             answers.to_numpy().astype(np.int64),
             ratings["unconditional"].to_numpy(),
         )
@@ -67,6 +67,11 @@ class Judged:
             if kept.all()
             else votes.tally(self.item[kept], self.answer[kept], self.shape)
         )
+
+    def answers_on(self, items: Counts) -> Counts:
+        """How often each answer was given, in their unconditional ratings."""
+        often: Counts = self.fair_counts.T.take(items, axis=1).sum(axis=1)
+        return often
 
     def folded(self, counts: Counts) -> Counts:
         sides = self.is_positive, self.is_answer & ~self.is_positive
@@ -106,6 +111,13 @@ class Judged:
         if not self.design.names_raters or not said.any() or shape[1] > MAX_DAWID_SKENE_ANSWERS:
             return None
         return dawid_skene.likeliest(self.item[said], self.rater[said], answer, shape)
+
+
+def numbered(raters: pl.Series) -> Counts:
+    """From 0, in the order of their names."""
+    codes = (raters.to_physical() if raters.dtype == pl.Enum else raters.rank("dense")).to_numpy()
+    dense: Counts = np.cumsum(np.bincount(codes) > 0) - 1
+    return dense[codes]
 
 
 def counted(evidence: Evidence) -> Judged:

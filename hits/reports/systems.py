@@ -40,7 +40,9 @@ class Scorer:
         return GroupResult(value, results, comparisons(samples))
 
     def verdicts(self, judged: Judged, items: Counts) -> Counts:
-        return np.append(judged.verdicts, Verdict.NEGATIVE)[items]  # FAILED is the last index
+        found = np.full(len(items), Verdict.NEGATIVE)
+        found[items != FAILED] = judged.verdicts[items[items != FAILED]]
+        return found
 
     def system(
         self, name: str, candidates: pl.DataFrame, pool: int | None
@@ -100,7 +102,7 @@ class Scorer:
         scale = self.judged.design.scale
         if not scale.has_mean or not scale.numbers:
             return None
-        often = self.judged.fair_counts[rated].sum(axis=0)[self.judged.is_answer]
+        often = self.judged.answers_on(rated)[self.judged.is_answer]
         return ratio(often @ np.array(scale.numbers), often.sum())
 
     def distribution(self, rated: Counts) -> dict[str, Any]:
@@ -109,9 +111,7 @@ class Scorer:
         none, *won = np.bincount(judged.majorities[rated] + 1, minlength=len(values) + 1).tolist()
         wins = zip(values, won, judged.is_answer, strict=True)
         return {
-            "answers": dict(
-                zip(values, judged.fair_counts[rated].sum(axis=0).tolist(), strict=True)
-            ),
+            "answers": dict(zip(values, judged.answers_on(rated).tolist(), strict=True)),
             "majorities": {value: count for value, count, is_answer in wins if is_answer},
             "no_majority": none,
         }

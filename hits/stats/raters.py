@@ -33,7 +33,8 @@ class Panel:
     ) -> "Panel":
         def matrix(kept: NDArray[np.bool_]) -> sparse.csr_array:
             shape = len(wanted), int(rater.max(initial=0)) + 1
-            return sparse.csr_array((np.ones(kept.sum()), (item[kept], rater[kept])), shape)
+            places = item[kept].astype(np.int32), rater[kept].astype(np.int32)
+            return sparse.csr_array((np.ones(kept.sum()), places), shape)
 
         masks = unconditional, unconditional & positive, ~unconditional
         return cls(*map(matrix, masks), wanted)  # type: ignore[call-arg]
