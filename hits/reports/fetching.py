@@ -145,9 +145,12 @@ class RememberingFetcher(Fetcher):
         return kept[1]
 
 
-def with_newer(batch: Batch, known: pl.DataFrame) -> pl.DataFrame:
-    newer = read_ratings(batch, known["id"][-1] if known.height else 0)
-    return pl.concat([known, newer], rechunk=True) if newer.height else known
+def with_newer(batch: Batch, known: pl.DataFrame) -> pl.DataFrame | None:
+    """None if the last known rating is gone, as after a restore."""
+    tail = read_ratings(batch, known["id"][-1] - 1 if known.height else 0)
+    if not tail.head(1).equals(known.tail(1)):
+        return None
+    return pl.concat([known, tail.slice(1)], rechunk=True) if tail.height > 1 else known
 
 
 AFRESH, REMEMBERED = Fetcher(), RememberingFetcher()

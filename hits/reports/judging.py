@@ -116,8 +116,8 @@ class Judged:
 def numbered(raters: pl.Series) -> Counts:
     """From 0, in the order of their names."""
     codes = (raters.to_physical() if raters.dtype == pl.Enum else raters.rank("dense")).to_numpy()
-    dense: Counts = np.cumsum(np.bincount(codes) > 0) - 1
-    return dense[codes]
+    dense: Counts = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]
+    return dense
 
 
 def counted(evidence: Evidence) -> Judged:

@@ -223,6 +223,8 @@ def test_remembered_ratings_give_the_report_of_fresh_ones(db):
         assert remembered == study_report(study, ["rank"])
     assert remembered.batches[0].ratings > 50
     assert quality.conduct(study, REMEMBERED) == quality.conduct(study)
+    Rating.objects.filter(assignment=Rating.objects.latest("pk").assignment).delete()  # a restore
+    assert study_report(study, [], REMEMBERED) == study_report(study)
 
 
 def test_uploads_whose_names_end_alike_are_refused(researcher):
