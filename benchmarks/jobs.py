@@ -11,7 +11,9 @@ import typer
 from benchmarks import bulk
 from benchmarks.installation import temporary
 from generation.neural.prompts import PREDICATES
-from tests.tiny_models import WORDS, save_tiny_model
+from tests.tiny_models import save_tiny_model
+
+WORDS = [f"word{number}" for number in range(200)]
 
 
 def write_texts(path: Path, size: int, seed: int) -> Path:
@@ -32,7 +34,7 @@ def main(prompts: int = 142_038, texts: int = 1_654, postgres: str | None = None
             bulk.show(site, title, "score", *"abc", *references, "--metrics", "bleu")
         if prompts:
             model = save_tiny_model("gpt2", site.home / "tiny")
-            names = (f"{WORDS[0]} {number}" for number in range(prompts // len(PREDICATES)))
+            names = (str(number) for number in range(prompts // len(PREDICATES)))
             (subjects := site.home / "subjects.txt").write_text("\n".join(names))
             options = ["--model", model, "--subjects", subjects, "--max-tokens", 3]
             bulk.show(site, f"generate for {prompts:,} prompts", "generate", "tiny", *options)
