@@ -1,13 +1,15 @@
 """Whatever is typed, each of our parsers gives a result or a message, and never a crash."""
 
 import json
-from contextlib import suppress
+import tomllib
+from contextlib import nullcontext, suppress
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from evalsite.errors import InputError
+from evalsite.tables.reading import read_list
 from evalsite.tomlfiles import read_toml
 from generation import inputs, kinds
 from generation.browsing import joins, lookup
@@ -18,7 +20,10 @@ from hits import money
 from hits.analysis.analyzing import analyze
 from hits.analysis.columns import Options
 from hits.channels.mturk import results
+from hits.known import read_known
+from hits.questions import Question, load_question
 from hits.reports.formats import as_json, as_table
+from hits.site import converting
 from hits.studyfile import StudySpec
 from tests.factories import make_system, triples
 
@@ -40,13 +45,38 @@ PIECES = [
 noise = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 quickly = settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
+
+def candidates(path):
+    return read_candidates([DataFile(path)])
+
+
+def beside_source(path):
+    path.with_suffix(".source").write_text("a. # b.")
+    return candidates(path)
+
+
 READERS = {
-    "candidates": (
-        "f.csv",
-        "subject,predicate,object,score\n",
-        lambda p: read_candidates([DataFile(p)]),
-    ),
+    "candidates": ("f.csv", "subject,predicate,object,score\n", candidates),
     "headless": ("f.csv", "", lambda p: read_candidates([DataFile(p)], ["input", "output"])),
+    "ConceptNet": ("f.csv", "/a/x\t/r/IsA\t/c/en/a\t/c/en/", candidates),
+    "ConceptNet's weight": ("f.csv", '/a/x\t/r/IsA\t/c/en/a\t/c/en/b\t{"weight": ', candidates),
+    "COMET": ("f.csv", "head\trelation\tgenerations\na\tIsA\t", candidates),
+    "ATOMIC": ("f.tsv", "a @@ xWant\t", candidates),
+    "triples": ("f.txt", "IsA\ta\t", candidates),
+    "ARCT": ("f.csv", "reason,claim,warrant0,warrant1,correctLabelW0orW1\n", candidates),
+    "outputs": ("f.hypo", "a. And since ", beside_source),
+    "lists of premises": ("f.target", "['", beside_source),
+    "subjects": ("f.txt", "", lambda p: read_list(p, "subject")),
+    "quiz": (
+        "f.csv",
+        "subject,predicate,object,answer\na,IsA,",
+        lambda p: read_known(p, kinds.ASSERTION, load_wording("plain"), load_question("saliency")),
+    ),
+    "MTurk results": (
+        "f.csv",
+        "HITId,WorkerId,Answer.taskAnswers\na,b,",
+        lambda p: analyze([p], Options()),
+    ),
     "arguments": ("f.source", "", inputs.read_arguments),
     "prompt rows": ("f.csv", "a,b\n", lambda p: inputs.read_rows(p, "{a}")),
     "norms": ("f.csv", "concept,sentence\n", lambda p: read_references([("", p)], kinds.ASSERTION)),
@@ -117,3 +147,24 @@ def test_an_amount_that_could_be_misread_is_refused(text):
 )
 def test_packed_answers_are_the_same_as_json_and_as_python(form):
     assert results.unpack(json.dumps([form])) == results.unpack(repr([form]))
+
+
+@quickly
+@given(st.lists(st.floats(-1e6, 1e6), min_size=1, max_size=6), st.sampled_from(".,"))
+def test_scores_are_read_as_written_or_refused(write, scores, mark):
+    cells = [f"{score:.3f}" for score in scores]
+    rows = [f"s;IsA;o{at};{cell.replace('.', mark)}" for at, cell in enumerate(cells)]
+    path = write("f.csv", "\n".join(["subject;predicate;object;score", *rows]))
+    could_be_thousands = mark == "," and all(1 <= abs(float(cell)) < 1000 for cell in cells)
+    with pytest.raises(InputError) if could_be_thousands else nullcontext():
+        assert candidates(path).cleaned.frame["score"].to_list() == list(map(float, cells))
+
+
+@quickly
+@given(options=noise, examples=noise)
+def test_a_question_typed_into_the_form(options, examples):
+    fields = {"question": "q", "name": "", "prompt": "Good?", "instructions": "Read."}
+    fields["options"] = f"y | Yes | positive\nn | No | negative\n{options}"
+    with suppress(InputError):
+        written = converting.question_file(fields | {"examples": examples}, 0)
+        assert Question.model_validate(tomllib.loads(written)).values[:2] == ["y", "n"]
