@@ -1,11 +1,9 @@
 """A batch's ratings and candidates, read from the database as columns."""
 
-from dataclasses import dataclass
-from functools import lru_cache
 
 import polars as pl
 
-from evalsite.database import CHUNK_ROWS, query, stream
+from evalsite.database import CHUNK_ROWS, stream
 from evalsite.tables.frames import frame
 from evalsite.tables.numbers import MISSING
 from generation.kinds import ASSERTION
@@ -13,7 +11,6 @@ from hits.models import REPORTED, Batch, Study
 from hits.reports.evidence import FACET, NUMBER
 
 METADATA = "metadata:"
-REMEMBERED_BATCHES = 16
 
 
 def facets_of(study: Study) -> list[str]:
@@ -24,7 +21,7 @@ def facets_of(study: Study) -> list[str]:
 
 
 def read_ratings(batch: Batch, after: int = 0) -> pl.DataFrame:
-    """In order of arrival, with those of checks and withdrawn items. Reports are left out."""
+    """In order of arrival. Every answer is there: late, excluded, withdrawn or on a check."""
     schema = {
         "id": pl.Int64(),
         "item": pl.Int64(),
@@ -104,53 +101,4 @@ class Fetcher:
         return read_candidates(batch)
 
 
-@dataclass
-class Memory:
-    """Each with the batch's revision from before it was read."""
-
-    ratings: tuple[int, pl.DataFrame] | None = None
-    candidates: tuple[int, pl.DataFrame] | None = None
-
-
-@lru_cache(maxsize=REMEMBERED_BATCHES)
-def memory_of(batch_key: str) -> Memory:
-    return Memory()
-
-
-def revision_of(batch: Batch) -> int:
-    return int(query("SELECT revision FROM hits_batch WHERE id = %s", batch.pk)[0][0])
-
-
-class RememberingFetcher(Fetcher):
-    """For a web process. Within one revision ratings are only added, so it reads only the new.
-
-    A study's ratings are written under its lock, so their ids rise in the order of their commits.
-    """
-
-    def ratings(self, batch: Batch) -> pl.DataFrame:
-        memory = memory_of(batch.key)
-        kept = memory.ratings
-        found = with_newer(batch, kept[1]) if kept else None
-        revision = revision_of(batch)  # after the newer ones, which may be of a later revision
-        if found is None or not kept or kept[0] != revision:
-            found = read_ratings(batch)
-        memory.ratings = revision, found
-        return found
-
-    def candidates(self, batch: Batch) -> pl.DataFrame:
-        memory, revision = memory_of(batch.key), revision_of(batch)
-        kept = memory.candidates
-        if not kept or kept[0] != revision:
-            kept = memory.candidates = revision, read_candidates(batch)
-        return kept[1]
-
-
-def with_newer(batch: Batch, known: pl.DataFrame) -> pl.DataFrame | None:
-    """None if the last known rating is gone, as after a restore."""
-    tail = read_ratings(batch, known["id"][-1] - 1 if known.height else 0)
-    if not tail.head(1).equals(known.tail(1)):
-        return None
-    return pl.concat([known, tail.slice(1)], rechunk=True) if tail.height > 1 else known
-
-
-AFRESH, REMEMBERED = Fetcher(), RememberingFetcher()
+AFRESH = Fetcher()

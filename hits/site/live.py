@@ -11,8 +11,8 @@ from hits import ledger, planning, pricing, quality, status
 from hits.channels import channel_of
 from hits.channels.link.raters import personal_path
 from hits.models import Rater, Study
-from hits.reports.fetching import REMEMBERED
 from hits.site import actions, caching, paying, steering
+from hits.site.remembering import REMEMBERED
 
 SHOWN = 50
 ACTIONS: dict[str, type[actions.Action]] = {

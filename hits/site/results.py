@@ -13,12 +13,13 @@ from evalsite import web
 from evalsite.tables.grids import Grid, page_count
 from hits.models import Study
 from hits.reports import disputes, methods, sections
-from hits.reports.fetching import REMEMBERED, facets_of
+from hits.reports.fetching import facets_of
 from hits.reports.formats import FORMATS
 from hits.reports.results import study_report
 from hits.reports.shapes import BatchResult, Report
 from hits.site import caching
 from hits.site.live import heading
+from hits.site.remembering import REMEMBERED
 
 ITEMS = 50
 

@@ -36,9 +36,8 @@ def likeliest(item: Counts, rater: Counts, answer: Counts, shape: tuple[int, int
         odds += (prior[1:] - prior[0])[:, None]
         before, belief = belief, from_log_odds(odds)
         change = belief - before
-        if np.abs(change).sum() + np.abs(change.sum(axis=0)).sum() < TOLERANCE * options * len(
-            odds.T
-        ):
+        moved = np.abs(change).sum() + np.abs(change.sum(axis=0)).sum()  # and the first option
+        if moved < TOLERANCE * options * belief.shape[1]:
             break
     found[rated] = with_first(belief, 1).argmax(axis=0)
     return found

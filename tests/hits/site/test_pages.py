@@ -31,8 +31,8 @@ from hits import (
     withdrawing,
 )
 from hits.models import Rating, Study
-from hits.reports.fetching import REMEMBERED
 from hits.reports.results import study_report
+from hits.site.remembering import REMEMBERED
 from tests.factories import (
     age_open_pages,
     assert_books_agree,
