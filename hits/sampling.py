@@ -34,7 +34,8 @@ def draw(pool: Pool, sample: int | None, batch: str) -> list[Drawn]:
     ranks = np.arange(len(topics)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
     salt = np.int64(stable_hash(pool.seed, batch, pool.system.name, pool.group))
     lots = scramble(scramble((topics ^ salt).view(np.uint64)) + ranks.astype(np.uint64))
-    taken = np.argsort(lots)[:sample]
+    lowest = np.argpartition(lots, min(sample or len(lots), len(lots)) - 1)[:sample]
+    taken = lowest[np.argsort(lots[lowest])]
     wanted = defaultdict(list)
     for topic, rank in zip(topics[taken].tolist(), ranks[taken].tolist(), strict=True):
         wanted[topic].append(rank)

@@ -1,6 +1,5 @@
 """A batch's ratings and candidates, read from the database as columns."""
 
-
 import polars as pl
 
 from evalsite.database import CHUNK_ROWS, stream
