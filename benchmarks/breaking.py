@@ -11,28 +11,23 @@ from pathlib import Path
 
 import typer
 
-from benchmarks import crowd, inputs
-from benchmarks.harm import PATIENCE, fill, lost, off_n, persist, small_disk
+from benchmarks import crowd, harm, inputs
 from benchmarks.lab import Lab
 from hits.sandbox import server, workers
 from hits.sandbox.market import Market
 
 VICTIMS = (["web 1", "web 2"], ["worker 1", "gpu worker", "scheduler"], ["redis"], ["postgres"])
-BATCH = '[[batch]]\nquestion = "typicality"\n'
-PAID = BATCH + 'sample = 600\n[crowd]\nchannel = "mturk-sandbox"\nbudget = 200'
+PAID = harm.BATCH + 'sample = 600\n[crowd]\nchannel = "mturk-sandbox"\nbudget = 200'
 
 
 def run(lab: Lab, market: Market, fill_disk: bool) -> dict[str, int]:
     site, folder = lab.site, lab.folder
-    site.run("import", "kb", inputs.write_assertions(folder / "in.csv", 3000, seed=1))
-    (texts := folder / "texts.csv").write_text("input,output\na,b c")
-    site.run("import", "texts", texts)
-    for name, batch in (("open", BATCH), ("paid", PAID)):
-        site.run("study", "create", inputs.write_study(folder, name, ["kb"], batch))
+    harm.prepare(site, folder)
+    site.run("study", "create", inputs.write_study(folder, "paid", ["kb"], PAID))
     site.run("study", "launch", "paid", "--yes")
     [link], calm, seen = site.launch("open"), threading.Event(), Counter[str]()
     raters = [crowd.ScriptedRater(link, seed, lab.certificate) for seed in range(50)]
-    threads = [threading.Thread(target=persist, args=[rater, calm, seen]) for rater in raters]
+    threads = [threading.Thread(target=harm.persist, args=[rater, calm, seen]) for rater in raters]
     for thread in threads:
         thread.start()
 
@@ -44,26 +39,21 @@ def run(lab: Lab, market: Market, fill_disk: bool) -> dict[str, int]:
     for turn, names in enumerate(VICTIMS, 1):
         wait_for_pages()
         workers.simulate(market, turn)
-        site.run("score", "texts", "--references", texts, "--metrics", "bleu", "--queue")
+        harm.queue_a_job(site, folder)
         for name in names:
             lab.kill(name)
     wait_for_pages()
     if fill_disk:
-        fill(folder / "postgres", 10)
+        harm.fill(folder / "postgres", 10)
     calm.set()
     for thread in threads:
         thread.join()
-    stuck = "SELECT count(*) FROM evalsite_job WHERE state <> 'done'"
     books = "SELECT sum(committed), sum(spent) FROM hits_ledgerline"
-    deadline = time.monotonic() + PATIENCE
-    while (lab.query(stuck)[0][0] or lab.query(books)[0][0]) and time.monotonic() < deadline:
-        time.sleep(1)
+    harm.wait_while(lambda: harm.open_jobs(lab.query) or lab.query(books)[0][0])
     log = (folder / "log").read_text()
     print(f"What raters met meanwhile: {dict(seen)}")
     return {
-        "acknowledged ratings lost": lost(lab.query, raters),
-        "items over or under N": off_n(lab.query),
-        "jobs stuck": lab.query(stuck)[0][0],
+        **harm.damage(lab.query, raters),
         "cents between the books": abs(int(lab.query(books)[0][1]) - int(market.charged * 100)),
         "HITs too many": len(market.hits) - 60,
         "links or ids in the logs": len(re.findall(r"/rate/[0-9a-f]{32}|ASIM\d", log)),
@@ -75,7 +65,7 @@ def break_things(fill_disk: bool = False) -> dict[str, int]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="evalsite-lab-")))
         if fill_disk:
-            stack.enter_context(small_disk(folder / "postgres"))
+            stack.enter_context(harm.small_disk(folder / "postgres"))
         sandbox = stack.enter_context(server.serving(market))
         lab = Lab(folder, {"AWS_ENDPOINT_URL_MTURK": sandbox, "AWS_EC2_METADATA_DISABLED": "true"})
         stack.enter_context(lab.up())

@@ -15,10 +15,9 @@ from typing import Any
 
 import typer
 
-from benchmarks import crowd, harm, inputs, pages
+from benchmarks import crowd, harm, pages
 from benchmarks.installation import Installation
 
-BATCH = '[[batch]]\nquestion = "typicality"\n'
 FULL_SECONDS = 45  # longer than a job's lease
 
 
@@ -43,33 +42,24 @@ def run(site: Installation, folder: Path) -> dict[str, int]:
         with closing(sqlite3.connect(site.home / "db.sqlite3")) as connection:
             return connection.execute(sql).fetchall()
 
-    site.run("import", "kb", file := inputs.write_assertions(folder / "in.csv", 3000, seed=1))
-    (texts := folder / "texts.csv").write_text("input,output\na,b c")
-    site.run("import", "texts", texts)
-    site.run("study", "create", inputs.write_study(folder, "open", ["kb"], BATCH))
+    file = harm.prepare(site, folder)
     with site.serving() as server:
         [link], calm, seen = site.launch("open"), threading.Event(), Counter[str]()
         raters = [crowd.ScriptedRater(link, seed) for seed in range(50)]
         threads = [threading.Thread(target=harm.persist, args=[r, calm, seen]) for r in raters]
         for thread in threads:
             thread.start()
-        score = ["score", "texts", "--references", texts, "--metrics", "bleu", "--queue"]
-        site.run(*score)
+        harm.queue_a_job(site, folder)
         while_full(site, server.address, file)
-        site.run(*score)
+        harm.queue_a_job(site, folder)
         site.run("import", "late", file)
         calm.set()
         for thread in threads:
             thread.join()
-        stuck = "SELECT count(*) FROM evalsite_job WHERE state <> 'done'"
-        deadline = time.monotonic() + harm.PATIENCE
-        while query(stuck)[0][0] and time.monotonic() < deadline:
-            time.sleep(1)
+        harm.wait_while(lambda: harm.open_jobs(query))
     print(f"What raters met meanwhile: {dict(seen)}")
     return {
-        "acknowledged ratings lost": harm.lost(query, raters),
-        "items over or under N": harm.off_n(query),
-        "jobs stuck": query(stuck)[0][0],
+        **harm.damage(query, raters),
         "damaged": int(query("PRAGMA integrity_check") != [("ok",)]),
     }
 

@@ -11,10 +11,25 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 
-from benchmarks import crowd
+from benchmarks import crowd, inputs
+from benchmarks.installation import Installation
 
 Query = Callable[[str], list[Any]]
 PATIENCE = 240
+BATCH = '[[batch]]\nquestion = "typicality"\n'
+
+
+def prepare(site: Installation, folder: Path) -> Path:
+    """Stores texts to score and the study `open`. Returns the file of its assertions."""
+    site.run("import", "kb", file := inputs.write_assertions(folder / "in.csv", 3000, seed=1))
+    (texts := folder / "texts.csv").write_text("input,output\na,b c")
+    site.run("import", "texts", texts)
+    site.run("study", "create", inputs.write_study(folder, "open", ["kb"], BATCH))
+    return file
+
+
+def queue_a_job(site: Installation, folder: Path) -> None:
+    site.run("score", "texts", "--references", folder / "texts.csv", "--metrics", "bleu", "--queue")
 
 
 def persist(rater: crowd.ScriptedRater, calm: threading.Event, seen: Counter[str]) -> None:
@@ -51,6 +66,24 @@ def fill(folder: Path, seconds: float) -> None:
             pass
     time.sleep(seconds)
     (folder / "filler").unlink()
+
+
+def wait_while(is_busy: Callable[[], int]) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while is_busy() and time.monotonic() < deadline:
+        time.sleep(1)
+
+
+def damage(query: Query, raters: list[crowd.ScriptedRater]) -> dict[str, int]:
+    return {
+        "acknowledged ratings lost": lost(query, raters),
+        "items over or under N": off_n(query),
+        "jobs stuck": open_jobs(query),
+    }
+
+
+def open_jobs(query: Query) -> int:
+    return int(query("SELECT count(*) FROM evalsite_job WHERE state <> 'done'")[0][0])
 
 
 def off_n(query: Query) -> int:
