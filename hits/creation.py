@@ -33,9 +33,8 @@ def store_batch(drafted: BatchDraft, first_number: int) -> None:
     batch, study = drafted.batch, drafted.batch.study
     batch.next_turn = first_number + batch.size
     batch.save()
-    kinds = [(batch.first_ratings, "")] * batch.size + [
-        (0, check.expected) for check in drafted.checks
-    ]
+    kinds = [(batch.first_ratings, "")] * batch.size
+    kinds += [(0, check.expected) for check in drafted.checks]
     worded: list[Worded] = [*drafted.items, *drafted.checks]
     items = (
         (batch.pk, number, number, item.text, item.parts and json.dumps(item.parts), *kind)

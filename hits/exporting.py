@@ -60,8 +60,8 @@ def batch_csv(batch: Batch, real_ids: bool) -> Iterator[str]:
             "item", "assignment", "answer", "place"
         ):
             if item in shown and page in pages:  # else withdrawn, or sent since the export began
-                (start, text, source) = shown[item]
-                (rater, end) = pages[page]
+                start, text, source = shown[item]
+                rater, end = pages[page]
                 always = "yes" if (place or 0) <= first_ratings else "no"
                 lines.append(f"{start},{rater},{text},{answers[answer]},{source},{end},{always}\n")
         yield "".join(lines)

@@ -112,15 +112,8 @@ def check_workbook(path: Path, content: bytes) -> None:
                 while piece := sheet.read(2**22):
                     rows = max([rows, *map(int, re.findall(rb'row r="(\d{1,9})"', piece))])
                     wide = re.findall(rb'c r="([A-Z]{2,3})\d+"[^>/]*>', piece)
-                    columns = max(
-                        [
-                            columns,
-                            *(
-                                (letters[0] - 63) * 26 ** (len(letters) - 1)
-                                for letters in set(wide)
-                            ),
-                        ]
-                    )
+                    reach = ((word[0] - 63) * 26 ** (len(word) - 1) for word in set(wide))
+                    columns = max([columns, *reach])
             if rows * columns > MAX_SHEET_CELLS:
                 raise InputError(
                     f"{path}: a sheet spans over {MAX_SHEET_CELLS:,} cells. "

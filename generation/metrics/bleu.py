@@ -23,7 +23,7 @@ def bleu(
     """Of the corpus and of each output, from 0 to 100, and sacrebleu's signature."""
     tokenize = "13a"
     if recipe == "chakrabarty2021":
-        (outputs, references) = as_in_the_paper(outputs, references)
+        outputs, references = as_in_the_paper(outputs, references)
         tokenize = "none"
     corpus = BLEU(max_ngram_order=order, tokenize=tokenize, smooth_method="none", force=True)
     single = BLEU(max_ngram_order=order, tokenize=tokenize, effective_order=True)

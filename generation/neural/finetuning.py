@@ -93,9 +93,8 @@ def split(pairs: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]:
     prompts = sorted({prompt for prompt, _ in pairs})
     count = min(MAX_VALIDATION_PROMPTS, int(len(prompts) * VALIDATION_SHARE))
     held_out = set(random.Random(seed).sample(prompts, count))
-    return [pair for pair in pairs if pair[0] not in held_out], [
-        pair for pair in pairs if pair[0] in held_out
-    ]
+    training = [pair for pair in pairs if pair[0] not in held_out]
+    return training, [pair for pair in pairs if pair[0] in held_out]
 
 
 def trainer_arguments(

@@ -28,10 +28,8 @@ def analyze(paths: Sequence[Path], options: Options) -> Report:
     readings = [plan_reading(path, options) for path in paths]
     left_out: Counter[str] = Counter()
     frames = [usable(one, source, options, left_out) for source, one in enumerate(readings)]
-    if (
-        len({(tuple(own.columns), one.question) for own, one in zip(frames, readings, strict=True)})
-        > 1
-    ):
+    shapes = {(tuple(own.columns), one.question) for own, one in zip(frames, readings, strict=True)}
+    if len(shapes) > 1:
         raise InputError("The files have different columns. Analyze each on its own.")
     frame, first = pl.concat(frames), readings[0]
     del frames
